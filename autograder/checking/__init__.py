@@ -1,0 +1,1 @@
+"""What a check is, how it runs, and how a failure is explained. Knows no exercise by name."""

@@ -1,0 +1,115 @@
+"""Recognises how a wrong result relates to the right one: a factor, an offset, a shift, a transpose."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from autograder.checking.comparison import Comparison
+from autograder.checking.values import Parts, close, fitted, show
+
+Transform = Callable[[np.ndarray], np.ndarray]
+MIN_DISTINCT = 3  # fewer right values than this fit many patterns by chance
+
+REARRANGED: dict[str, Transform] = {
+    "is transposed: rows and columns have changed places": np.transpose,
+    "holds the right values in reverse order": np.flip,
+    "is the sum of the values that were asked for one by one": np.sum,
+    "is the mean of the values that were asked for one by one": np.mean,
+    "lacks its first entry": lambda right: right[1:],
+    "lacks its last entry": lambda right: right[:-1],
+}
+RESCALED: dict[str, Transform] = {
+    "has the wrong sign": np.negative,
+    "is the reciprocal of the right value: a fraction is upside down": np.reciprocal,
+    "is the square of the right value": np.square,
+    "is the square root of the right value": np.sqrt,
+    "is the logarithm of the right value": np.log,
+    "is the exponential of the right value: a logarithm is missing": np.exp,
+    "is 1 minus the right value": lambda right: 1 - right,
+    "is the absolute value of the right one": np.abs,
+    "has been divided by its own sum": lambda right: right / right.sum(),
+}
+FACTORS = {
+    1 / np.log(2): "is in bits: use the natural logarithm",
+    1 / np.log(10): "uses base-10 logarithms: use the natural one",
+}
+
+
+def recognise_pattern(comparison: Comparison, results: list[Parts], rights: list[Parts]) -> str | None:
+    names = [f"Your `{name}`" for name in comparison.signature.returns] or ["Your result"]
+    pairs = list(zip(results, rights, strict=True))
+    for a, b in combinations(range(len(names)), 2):
+        swapped = all(close(got[a], right[b]) and close(got[b], right[a]) for got, right in pairs)
+        if swapped and not all(close(right[a], right[b]) for right in rights):
+            return f"{names[a]} and {names[b].lower()} are returned in each other's place."
+    for index, name in enumerate(names):
+        got, right = [parts[index] for parts in results], [parts[index] for parts in rights]
+        if not all(comparison.agree((a,), (b,)) for a, b in zip(got, right, strict=True)):
+            found = next(_relations(comparison, got, right), None)
+            return found and f"{name} {found}."
+    return None
+
+
+def _relations(comparison: Comparison, got: list[np.ndarray], right: list[np.ndarray]) -> Iterator[str]:
+    if len(np.unique(_joined(right).round(6))) < MIN_DISTINCT or not np.isfinite(_joined(got)).all():
+        return
+    pairs = list(zip(got, right, strict=True))
+    for words, transform in (REARRANGED | RESCALED).items():
+        if (right[0].ndim or words in RESCALED) and all(close(a, np.asarray(transform(b))) for a, b in pairs):
+            yield words
+    if any(fitted(a, b.shape) is None for a, b in pairs):
+        if all(close(a.squeeze(), b.squeeze()) for a, b in pairs):
+            yield "has the right values, but an axis of length 1 too many or too few"
+        return
+    if all(b.ndim == 1 for b in right) and max(map(len, right)) > MIN_DISTINCT:
+        if all(close(a[:-1], b[1:]) for a, b in pairs):
+            yield "is shifted: each entry is the one that belongs a step later"
+        if all(close(a[1:], b[:-1]) for a, b in pairs):
+            yield "is shifted: each entry is the one that belongs a step earlier"
+    yield from _scalings(comparison, got, right)
+
+
+def _scalings(comparison: Comparison, got: list[np.ndarray], right: list[np.ndarray]) -> Iterator[str]:
+    all_got, all_right = _joined(got), _joined(right)
+    if np.ptp(all_got) == 0:
+        yield f"is {show(all_got[0])} whatever the arguments are"
+    for name, sizes in _sizes(comparison).items():
+        size = np.repeat(sizes, [part.size for part in right])
+        for power, verb in ((1, "multiplied"), (-1, "divided")):
+            if np.ptp(size) > 0 and close(all_got, all_right * size**power):
+                yield f"is the right value {verb} by {name}"
+    factor = (all_got @ all_right) / (all_right @ all_right)
+    if close(all_got, factor * all_right):
+        known = [words for value, words in FACTORS.items() if abs(factor / value - 1) < 1e-5]
+        yield (
+            known[0]
+            if known
+            else f"is always {show(factor, 4)} times the right value: a constant factor is off"
+        )
+    gaps = all_got - all_right
+    if close(gaps, np.full_like(gaps, gaps[0]), rtol=1e-4, atol=1e-9):
+        yield f"is always {show(abs(gaps[0]), 4)} too {'high' if gaps[0] > 0 else 'low'}: a constant term is off"
+    for name, sizes in _sizes(comparison).items():
+        rates = gaps / np.repeat(sizes, [part.size for part in right])
+        if len(set(sizes)) >= MIN_DISTINCT and close(
+            rates, np.full_like(rates, rates[0]), rtol=1e-4, atol=1e-9
+        ):
+            yield f"is off by {show(rates[0], 4)} times {name}: a constant term in a sum is off"
+
+
+def _sizes(comparison: Comparison) -> dict[str, list[float]]:
+    """Each number argument, and the length of each array argument, across the cases."""
+    sizes = {}
+    for name, values in zip(
+        comparison.signature.parameters, zip(*comparison.cases, strict=False), strict=False
+    ):
+        if all(isinstance(value, np.ndarray) for value in values):
+            sizes[f"the length of `{name}`"] = [float(len(value)) for value in values]
+        elif all(isinstance(value, int | float) for value in values):
+            sizes[f"`{name}`"] = [float(value) for value in values]
+    return sizes
+
+
+def _joined(arrays: list[np.ndarray]) -> np.ndarray:
+    return np.concatenate([array.ravel() for array in arrays])

@@ -1,0 +1,126 @@
+"""course.yml: its shape, and errors that name the key."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from ruamel.yaml import YAML, YAMLError
+
+from autograder import kit
+from autograder.errors import UserError
+
+FORMAT = 1
+MAX_BYTES = 1_000_000
+
+
+def parse_moment(text: Any) -> datetime:
+    """A year-first date and time. A date alone means the end of that day."""
+    spelled = str(text).strip()
+    try:
+        moment = datetime.fromisoformat(spelled)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date like 2027-03-01 23:59") from None
+    return moment.replace(hour=23, minute=59, second=59) if len(spelled) <= len("2027-03-01") else moment
+
+
+Positive = Annotated[float, Field(gt=0)]
+Percent = Annotated[float, BeforeValidator(lambda text: str(text).removesuffix("%")), Field(ge=0, le=100)]
+ExerciseId = Annotated[str, Field(pattern=r"^[0-9_]*[A-Za-z]\w*$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Limits(Section):
+    call_seconds: Positive = 15
+    submission_seconds: Positive = 600
+    memory_mb: Annotated[int, Field(ge=64)] = 1024
+    threads: Annotated[int, Field(ge=1)] = 32
+    output_mb: Positive = 20
+    file_mb: Positive = 20
+    notebook_mb: Positive = 50
+
+
+class LatePolicy(Section):
+    percent_per_day: Percent = 0
+    grace_minutes: Annotated[float, Field(ge=0)] = 0
+    max_percent: Percent = 100
+
+
+class Entry(Section):
+    points: Annotated[dict[str, Annotated[float, Field(ge=0)]], Field(min_length=1)]
+    written: Annotated[float, Field(ge=0)] = 0
+    due: Annotated[datetime | None, BeforeValidator(lambda text: parse_moment(text) if text else None)] = None
+
+
+class Manifest(Section):
+    format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
+    course: Annotated[str, Field(pattern=r"^[\w.-]+$")]
+    timezone: str = "UTC"
+    late: LatePolicy = Field(default_factory=LatePolicy)
+    limits: Limits = Field(default_factory=Limits)
+    exercises: Annotated[dict[ExerciseId, Entry], Field(min_length=1)]
+
+    @field_validator("timezone")
+    @classmethod
+    def known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone like Europe/Berlin") from None
+        return name
+
+    def to_utc(self, moment: datetime) -> datetime:
+        """As nbgrader stores times: UTC without a zone. A moment without a zone is in the course's."""
+        zoned = moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))
+        return zoned.astimezone(UTC).replace(tzinfo=None)
+
+    def due(self, exercise: str) -> datetime | None:
+        moment = self.exercises[exercise].due
+        return moment and self.to_utc(moment)
+
+    def functions(self) -> dict[str, list[str]]:
+        return {exercise: list(entry.points) for exercise, entry in self.exercises.items()}
+
+    def select(self, names: list[str]) -> list[str]:
+        """The exercises meant by ids, names or numbers (`01_em_mixture`, `em_mixture`, `1`); all for none."""
+        return list(dict.fromkeys(map(self._find, names))) or list(self.exercises)
+
+    def _find(self, name: str) -> str:
+        wanted = name.lower().removesuffix(".ipynb").lstrip("0")
+        for exercise in self.exercises:
+            short = exercise.lower().lstrip("0")
+            if wanted in (short, kit.checks_name(short), short.partition("_")[0]):
+                return exercise
+        raise UserError(f"unknown exercise {name!r}; the course has {', '.join(self.exercises)}")
+
+
+def load_manifest(path: Path = kit.MANIFEST) -> Manifest:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path} is larger than {MAX_BYTES:,} bytes")
+        # The base loader leaves every value as text, so YAML guesses no type.
+        return Manifest.model_validate(YAML(typ="base").load(path.read_bytes()))
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from None
+    except (YAMLError, RecursionError) as error:
+        raise UserError(
+            f"{path} is not valid YAML: {str(error).partition('To suppress')[0].strip()}"
+        ) from None
+    except ValidationError as error:
+        raise UserError(f"{path}: " + "; ".join(map(_describe, error.errors()))) from None
+
+
+def _describe(problem: Any) -> str:
+    key = ".".join(map(str, problem["loc"])) or "the file"
+    causes = {
+        "extra_forbidden": "unknown key",
+        "missing": "is missing",
+        "model_type": "should hold `key: value` lines",
+        "value_error": problem["msg"].removeprefix("Value error, "),
+    }
+    found = f", not {problem['input']!r}" if isinstance(problem["input"], str) else ""
+    return f"{key}: {causes.get(problem['type'], problem['msg'].replace('Input ', '') + found)}"

@@ -1,0 +1,1 @@
+"""What students use: the notebook's `lesson` object, and the `check` and `hint` commands."""

@@ -1,0 +1,146 @@
+"""The `lesson` object of a notebook: checks, hints and pictures for the functions defined beside it."""
+
+import html
+import inspect
+import os
+import re
+import sys
+from collections import Counter
+from typing import Any
+
+from autograder.checking.public import built, checks_module, public_suite
+from autograder.checking.result import Result
+from autograder.checking.runner import run_checks
+from autograder.worker.execute import Namespace
+from autograder.worker.wire import PROBE_SECONDS, Call, Reply
+
+CALL_SECONDS = 15
+# Mid-tones over a see-through tint, with the theme's own text colour, read on light and dark alike.
+COLOURS = {"passed": "#2da44e", "skipped": "#8b949e", "failed": "#e5534b"}
+STYLES = {
+    "message": "font-family:monospace;white-space:pre-wrap;margin:2px 0 4px 1.4em;opacity:.9",
+    "diagnosis": "font-weight:600;margin:2px 0 6px 1.4em",
+}
+
+
+class ChecksFailed(Exception):
+    """Makes `nbgrader validate` report the cell."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+class Lesson:
+    def __init__(self, exercise: str) -> None:
+        self.exercise = exercise
+        self._namespace = Namespace(sys._getframe(1).f_globals)
+        self._hints_given: Counter[str] = Counter()
+        self._stuck: Reply | None = None
+
+    def check(self, function: str) -> None:
+        """Runs the public checks of one function and shows the result."""
+        if _nbgrader_step() == "autograde" or not self._knows(function):
+            return
+        suite = public_suite(self.exercise)
+        self._stuck = None
+        # What it calls is checked too, so that an inherited mistake is named as such.
+        tasks = dict.fromkeys(self.uses(function) & suite.signatures.keys(), 1.0)
+        result = run_checks(suite, self, tasks).by_task()[function]
+        state, text, markup = _render(function, result)
+        if _nbgrader_step() == "validate" and state != "passed":
+            raise ChecksFailed(text)
+        _display(state, text, markup)
+
+    def hint(self, function: str) -> None:
+        """Shows one more of the function's three hints."""
+        if not _nbgrader_step() and self._knows(function):
+            self._hints_given[function] += 1
+            text = hint_text(self.exercise, function, self._hints_given[function])
+            _display("skipped", text, html.escape(text).replace("\n", "<br>"))
+
+    def show(self, picture: str, **settings: Any) -> None:
+        """Draws one of the lesson's pictures or tables with your functions."""
+        if _nbgrader_step():
+            return None
+        draw = getattr(checks_module(self.exercise, "plots"), picture)
+        suite = public_suite(self.exercise)
+        needed = [name for name in inspect.signature(draw).parameters if name in suite.signatures]
+        self._stuck = None
+        results = run_checks(suite, self, dict.fromkeys(needed, 1.0), explain=False).by_task()
+        failing = {name: _state(result) for name, result in results.items() if not result.passed}
+        if self._stuck or "skipped" in failing.values():
+            return _notice(f"This appears once you have written {', '.join(failing)}.")
+        try:
+            draw(**{name: self._namespace.names[name] for name in needed}, **settings)
+        except Exception:
+            if not failing:
+                raise
+            return _notice(f"This cannot be drawn until {', '.join(failing)} passes its checks.")
+        if failing:
+            _notice(f"Drawn with your {', '.join(failing)}, which does not pass its checks yet.")
+        return None
+
+    def call(self, call: Call) -> Reply:
+        reply = self._stuck or self._namespace.call(call, PROBE_SECONDS if call.probe else CALL_SECONDS)
+        if reply.error == "timeout":
+            self._stuck = reply
+        return reply
+
+    def uses(self, function: str) -> frozenset[str]:
+        return self._namespace.uses(function)
+
+    def _knows(self, function: str) -> bool:
+        known = list(built(self.exercise)["hints"])
+        if function not in known:
+            _notice(f"Give the name of a function in quotes: one of {', '.join(map(repr, known))}.")
+        return function in known
+
+
+def hint_text(exercise: str, function: str, count: int) -> str:
+    hints = built(exercise)["hints"][function]
+    return "\n".join(
+        f"Hint {n} of {len(hints)} for {function}: {hint}" for n, hint in enumerate(hints[:count], 1)
+    )
+
+
+def _nbgrader_step() -> str | None:
+    return os.environ.get("NBGRADER_EXECUTION")
+
+
+def _state(result: Result) -> str:
+    if result.passed:
+        return "passed"
+    return "skipped" if all(check.status == "skipped" for check in result.checks) else "failed"
+
+
+def _render(function: str, result: Result) -> tuple[str, str, str]:
+    state = _state(result)
+    nudge = ("hint", f'Stuck? Run lesson.hint("{function}") in a new cell.')
+    if state == "passed":
+        lines = [("head", f"✓ {function} passes all {len(result.checks)} public checks")]
+    elif state == "skipped":
+        lines = [("head", f"○ To do: {result.checks[0].message}"), nudge]
+    else:
+        count = sum(check.passed for check in result.checks)
+        lines = [
+            ("head", f"{function} passes {count} of {len(result.checks)} public checks"),
+            *result.lines(),
+            nudge,
+        ]
+    styles = STYLES | {"head": "font-weight:600", "hint": "opacity:.75"}
+    markup = "".join(f'<div style="{styles.get(kind, "")}">{html.escape(text)}</div>' for kind, text in lines)
+    return state, "\n".join(text for _, text in lines), re.sub(r"`([^`<]+)`", r"<code>\1</code>", markup)
+
+
+def _notice(text: str) -> None:
+    _display("skipped", text, html.escape(text))
+
+
+def _display(state: str, text: str, markup: str) -> None:
+    ipython = sys.modules.get("IPython")
+    if not (ipython and ipython.get_ipython()):
+        print(text)
+        return
+    colour = COLOURS[state]
+    box = f'<div style="border-left:4px solid {colour};background:{colour}1f;padding:6px 10px">{markup}</div>'
+    ipython.display.display({"text/html": box, "text/plain": text}, raw=True)

@@ -1,0 +1,166 @@
+"""Picks the statements that the graded functions need. Scratch work, plots and test cells are never run."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.submission.document import Cell, Unreadable
+from autograder.submission.statements import Statement, split_statements
+
+MAX_NOTES = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    cell: Cell
+    statement: Statement
+
+    @property
+    def place(self) -> str:
+        return f"{self.cell.place}, line {self.statement.line}".removeprefix(", ")
+
+    def is_stub_of(self, functions: Collection[str]) -> bool:
+        return self.statement.kind == "stub" and not self.statement.binds.isdisjoint(functions)
+
+
+@dataclass(frozen=True)
+class Program:
+    steps: list[Step]  # what to run, in order
+    answers: dict[str, Step]  # the definition of each function that counts
+    broken: dict[str, str]  # names lost to a syntax error, with the message
+    uses: dict[str, frozenset[str]]  # for each graded function, itself and the student's functions behind it
+    notes: list[str]
+
+
+def build_program(cells: list[Cell], functions: Collection[str], setup: str = "") -> Program:
+    """`setup` is the course's own first cell, which runs whatever became of the student's copy."""
+    notes: list[str] = []
+    ours = _steps([Cell("code", setup, "the set-up cell")])
+    steps = _steps(cell for cell in cells if cell.kind == "code")
+    for cell in _answers_in_text(cells, set(functions) - _defined(steps)):
+        steps = _steps([replace(cell, source=cell.source.strip("`\n").removeprefix("python\n"))]) + steps
+        notes.append(f"{cell.place} is a {cell.kind} cell that holds an answer; it was run as code")
+
+    broken = {}
+    for step in steps:
+        if step.statement.problem:
+            notes.append(f"{step.place} was not run: {step.statement.problem}")
+        if step.statement.kind == "broken":
+            broken |= dict.fromkeys(step.statement.binds, f"{step.statement.problem} ({step.place})")
+    steps = [step for step in ours + steps if not step.statement.problem and not step.is_stub_of(functions)]
+
+    graph = _Graph(steps)
+    answers = {}
+    for name in functions:
+        bound = [steps[index] for index in graph.binders[name]]
+        defined = [step for step in bound if step.statement.defines]
+        if bound:
+            answers[name] = (defined or bound)[-1]
+        if len(defined) > 1:
+            notes.append(f"{name} is defined {len(defined)} times; the last counts ({defined[-1].place})")
+    return Program(
+        [steps[index] for index in sorted(graph.needed([*functions, "*"]))],
+        answers,
+        broken,
+        {name: frozenset({name} | graph.reach([name]) & graph.functions) for name in functions},
+        notes[:MAX_NOTES],
+    )
+
+
+def find_exercise(name: str, cells: list[Cell], functions: Mapping[str, Collection[str]]) -> str:
+    """By the functions that the file defines, then by its name."""
+    written = _defined(_steps(cells))
+    mentioned = {
+        name for step in _steps(cells) if step.statement.kind != "other" for name in step.statement.binds
+    }
+    stem = Path(name).stem.lower().replace("-", "_").replace(" ", "_")
+
+    def evidence(exercise: str) -> tuple[bool, bool, float]:
+        share = len((mentioned | written) & set(functions[exercise])) / len(functions[exercise])
+        return share > 0, exercise.lower() in stem, share
+
+    best = max(map(evidence, functions))
+    candidates = [exercise for exercise in functions if evidence(exercise) == best]
+    if not any(best):
+        raise Unreadable(
+            "unknown exercise: it defines no function of the course, and its name is no exercise's"
+        )
+    if len(candidates) > 1:
+        # Exercise 2 holds a pasted exercise 1, say; the set-up cell still tells which notebook it is.
+        named = [
+            exercise for exercise in candidates if any(f'Lesson("{exercise}")' in c.source for c in cells)
+        ]
+        return (named or candidates)[-1]
+    return candidates[0]
+
+
+def _steps(cells: Iterable[Cell]) -> list[Step]:
+    code = (cell for cell in cells if cell.kind == "code" or "def " in cell.source[:20_000])
+    return [Step(cell, statement) for cell in code for statement in split_statements(cell.source)]
+
+
+def _defined(steps: list[Step]) -> set[str]:
+    return {
+        name
+        for step in steps
+        if step.statement.kind not in ("stub", "broken")
+        for name in step.statement.binds
+    }
+
+
+def _answers_in_text(cells: list[Cell], missing: set[str]) -> Iterable[Cell]:
+    """Last first. Text never beats code, because students turn old attempts into text to switch them off."""
+    for cell in reversed(cells):
+        if missing and cell.kind != "code" and (found := missing & _defined(_steps([cell]))):
+            missing = missing - found
+            yield cell
+
+
+class _Graph:
+    """Which statements give a name its value. When in doubt a statement is kept."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self.statements = [step.statement for step in steps]
+        self.binders: dict[str, list[int]] = defaultdict(list)
+        for index, statement in enumerate(self.statements):
+            for name in statement.binds:
+                self.binders[name].append(index)
+        self.functions = {name for s in self.statements if s.defines for name in s.binds}
+        self.data = {name for s in self.statements if s.kind == "other" for name in s.binds} - self.functions
+        self.data |= {name for s in self.statements if s.defines for name in s.alters}
+        self.touchers: dict[str, list[int]] = defaultdict(list)
+        for index, statement in enumerate(self.statements):
+            if statement.kind == "other":
+                for name in statement.alters | self._changed_by(statement):
+                    self.touchers[name].append(index)
+
+    def _changed_by(self, statement: Statement) -> set[str]:
+        """Data handed to a statement may be changed by it, and so may the globals that its callees keep."""
+        callees = [
+            self.statements[index]
+            for name in self.reach(statement.reads & self.functions) & self.functions
+            for index in self.binders[name]
+        ]
+        return {name for s in [statement, *callees] for name in (s.reads | s.alters) & self.data}
+
+    def reach(self, names: Iterable[str]) -> set[str]:
+        """The names, and all that their definitions read."""
+        found = set(names)
+        queue = list(found)
+        for name in queue:
+            for index in self.binders[name]:
+                queue += self.statements[index].reads - found
+                found |= self.statements[index].reads
+        return found
+
+    def needed(self, names: Iterable[str]) -> set[int]:
+        kept: set[int] = set()
+        queue = list(names)
+        seen = set(queue)
+        for name in queue:
+            for index in self.binders[name] + self.touchers[name]:
+                kept.add(index)
+                queue += self.statements[index].reads - seen
+                seen |= self.statements[index].reads
+        return kept

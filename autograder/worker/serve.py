@@ -1,0 +1,93 @@
+"""The worker's life: answer requests until the grader hangs up."""
+
+import builtins
+import importlib
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from opcode import opmap
+from types import ModuleType
+from typing import IO, Any
+
+from autograder.worker.execute import Namespace
+from autograder.worker.wire import Reply, send_reply
+
+POPULAR = (
+    "numpy.random",
+    "scipy.special",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.stats",
+    "scipy.spatial.distance",
+)
+DRAWING = (
+    "matplotlib",
+    "matplotlib.pyplot",
+    "matplotlib.patches",
+    "matplotlib.cm",
+    "seaborn",
+    "IPython",
+    "IPython.display",
+    "ipywidgets",
+)
+
+
+class Inert(ModuleType):
+    """Stands in for plotting libraries: a plot inside an answer costs no time and no points."""
+
+    def __getattr__(self, name: str) -> "Inert":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
+        return self
+
+    __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __exit__(self, *args: Any) -> None:
+        pass
+
+    def __iter__(self) -> Iterator["Inert"]:
+        # `fig, ax = …` and `(line,) = …` differ only in the bytecode of the caller.
+        frame = sys._getframe(1)
+        operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+        return iter([self] * (count if operation == opmap["UNPACK_SEQUENCE"] else 1))
+
+
+def preload() -> None:
+    for name in POPULAR:
+        importlib.import_module(name)
+
+
+def silence(*descriptors: int) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], output_mb: float) -> None:
+    inert = Inert("inert")
+    sys.modules.update(dict.fromkeys(DRAWING, inert))
+    vars(builtins).update(display=inert, get_ipython=inert)
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    namespace = Namespace(vars(main), output_mb, interruptible=False)
+    send_reply(replies, Reply())
+    while True:
+        try:
+            method, *args = pickle.load(requests)
+        except EOFError:
+            return
+        send_reply(replies, getattr(namespace, method)(*args))
+
+
+def main(output_mb: float, warm: bool) -> None:
+    """One unconfined worker on standard input and output."""
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    silence(0, 1, 2)
+    if warm:
+        preload()
+    serve(requests, replies, output_mb)
+    os._exit(0)

@@ -1,0 +1,184 @@
+# %% [markdown]
+# # 7. Beta and Bernoulli: a posterior by hand
+#
+# A seed of a new variety sprouts with some probability $\mu$. You sow $N$ and record $D = (x_1, \dots, x_N)$, with 1 for a success and 0 for a failure. What should you expect of the next one?
+#
+# Modelling takes two decisions: a family of distributions that you hope comes close to the true one, and a way to infer its parameter. The family here is Bernoulli, $p(x \mid \mu) = \mu^x (1-\mu)^{1-x}$, with independent trials. For the inference there are three choices.
+#
+# | | keeps | predicts with |
+# | --- | --- | --- |
+# | maximum likelihood (MLE) | the peak of the likelihood | that one value |
+# | MAP | the peak of the posterior | that one value |
+# | Bayes | the whole posterior | an average over all values |
+#
+# A single value fits the data at hand and says nothing of its own uncertainty, so it overfits when data are few. You will derive the third choice, one formula at a time. Do each step on paper first: none of the results is printed here.
+
+# %% role="setup"
+import numpy as np
+from scipy.special import gammaln
+
+from autograder import Lesson
+
+lesson = Lesson("07_beta_bernoulli")
+
+# %% [markdown]
+# ## Step 1: likelihood times prior
+#
+# The prior is a Beta distribution on $0 < \mu < 1$. Its *hyperparameters* $a, b > 0$ are chosen, not fitted.
+#
+# $$\mathrm{Beta}(\mu \mid a, b) = C(a, b) \, \mu^{a-1} (1-\mu)^{b-1}$$
+#
+# Write Bayes' rule for $p(\mu \mid D)$, take its logarithm, and drop whatever does not depend on $\mu$. Collect the rest into a multiple of $\ln \mu$ and a multiple of $\ln (1-\mu)$.
+#
+# Three functions here have a small check with counts in the thousands, where powers underflow and $\Gamma$ overflows.
+
+
+# %% task="log_posterior_kernel"
+def log_posterior_kernel(mu: float, successes: int, n: int, a: float, b: float) -> float:
+    """ln p(mu | D) after `successes` in n trials, up to any term that does not depend on mu. 0 < mu < 1."""
+    # BEGIN SOLUTION
+    return (successes + a - 1) * np.log(mu) + (n - successes + b - 1) * np.log1p(-mu)
+    # END SOLUTION
+
+
+# %% [markdown] hints="log_posterior_kernel"
+# 1. Independent trials multiply, so their logarithms add. The evidence p(D) has no μ in it.
+# 2. Each success brings one ln μ, and each failure one ln(1 − μ). How many failures are there?
+# 3. ln posterior = ln likelihood + ln prior + const, and ln prior = (a − 1) ln μ + (b − 1) ln(1 − μ) + const.
+
+# %% [markdown]
+# ## Step 2: recognise it
+#
+# Set your result beside the logarithm of a Beta density. It has the same form, so the posterior is a $\mathrm{Beta}(\hat a, \hat b)$, and no integral was needed. A prior whose family survives the update is called *conjugate*. Without one, you would turn to MCMC or variational inference.
+
+
+# %% task="posterior"
+def posterior(data: np.ndarray, a: float, b: float) -> tuple:
+    """(a_hat, b_hat) of the posterior. data is an array of 0s and 1s, and may be empty."""
+    # BEGIN SOLUTION
+    successes = data.sum()
+    return a + successes, b + len(data) - successes
+    # END SOLUTION
+
+
+# %% [markdown] hints="posterior"
+# 1. With no data the posterior must be the prior.
+# 2. Which of the two parameters belongs to ln μ, and so to the successes?
+# 3. Set the multiple of ln μ from step 1 equal to â − 1, and that of ln(1 − μ) equal to b̂ − 1.
+
+# %% [markdown]
+# **Predict:** the truth is $\mu = 0.5$, but the prior, $\mathrm{Beta}(1, 10)$, expects failure. How many trials does it take for the data to overrule it?
+
+# %%
+lesson.show("narrowing", mu=0.5, a=1.0, b=10.0)
+
+# %% [markdown]
+# ## Step 3: the constant
+#
+# A density integrates to 1. Find $C(a, b)$ from that and Euler's integral:
+#
+# $$\int_0^1 \mu^{a-1} (1-\mu)^{b-1} \, d\mu = \frac{\Gamma(a) \, \Gamma(b)}{\Gamma(a+b)}$$
+
+
+# %% task="log_normalizer"
+def log_normalizer(a: float, b: float) -> float:
+    """ln C(a, b). gammaln, imported above, gives ln Γ without overflow."""
+    # BEGIN SOLUTION
+    return gammaln(a + b) - gammaln(a) - gammaln(b)
+    # END SOLUTION
+
+
+# %% [markdown] hints="log_normalizer"
+# 1. C times the integral must be 1.
+# 2. Γ(172) is too large for a float, so never form Γ itself.
+# 3. The logarithm of a quotient of products is a sum and difference of logarithms, here three values of ln Γ.
+
+# %% [markdown]
+# ## Step 4: predict
+#
+# Average the model over the posterior:
+#
+# $$p(x_\text{new} \mid D) = \int_0^1 p(x_\text{new} \mid \mu) \, \mathrm{Beta}(\mu \mid \hat a, \hat b) \, d\mu$$
+#
+# The integrand is once more a power of $\mu$ times a power of $1 - \mu$, so step 3 does the integral. Simplify with $\Gamma(t+1) = t \, \Gamma(t)$ until no $\Gamma$ is left. Do it for $x_\text{new} = 1$ and for $x_\text{new} = 0$, and check that the two add up to 1.
+
+
+# %% task="predictive"
+def predictive(x_new: int, data: np.ndarray, a: float, b: float) -> float:
+    """p(X_new = x_new | D), for x_new 0 or 1. data may be empty."""
+    # BEGIN SOLUTION
+    a_hat, b_hat = posterior(data, a, b)
+    return (a_hat if x_new == 1 else b_hat) / (a_hat + b_hat)
+    # END SOLUTION
+
+
+# %% [markdown] hints="predictive"
+# 1. For a success, the integrand gains one more factor μ. Which parameter does that raise by 1?
+# 2. The integral is then a ratio of two normalising constants.
+# 3. p(1 | D) = C(â, b̂) / C(â + 1, b̂). Write both out and use Γ(t + 1) = t Γ(t) twice.
+
+# %% [markdown]
+# ## Step 5: three single values
+#
+# Find the peak of the likelihood and the peak of the posterior by setting a derivative to zero. You have met the posterior mean already, under another name.
+
+
+# %% task="point_estimates"
+def point_estimates(data: np.ndarray, a: float, b: float) -> tuple:
+    """(mle, map, posterior_mean) of mu. data is not empty, a_hat > 1 and b_hat > 1."""
+    # BEGIN SOLUTION
+    a_hat, b_hat = posterior(data, a, b)
+    return data.mean(), (a_hat - 1) / (a_hat + b_hat - 2), a_hat / (a_hat + b_hat)
+    # END SOLUTION
+
+
+# %% [markdown] hints="point_estimates"
+# 1. One of the three does not depend on the prior at all.
+# 2. Under the flat prior a = b = 1, the MAP estimate must equal the MLE. The mean is an integral that you did in step 4.
+# 3. s ln μ + f ln(1 − μ) peaks where s/μ = f/(1 − μ). Apply that to the likelihood, then to the kernel of step 1.
+
+# %% [markdown]
+# Four seeds are sown and none sprouts. Maximum likelihood concludes that none ever will, and a single success would make its log loss infinite. Only the prior gives a usable prediction.
+
+# %%
+lesson.show("no_successes", trials=4, a=2.0, b=2.0)
+
+# %% [markdown]
+# ## Step 6: how far from the truth?
+#
+# The Kullback–Leibler divergence from the true distribution $q$ to a prediction $p$ is 0 when they agree and positive otherwise. It is not symmetric.
+#
+# $$\mathrm{KL}(q \,\|\, p) = \sum_{x \in \{0, 1\}} q(x) \ln \frac{q(x)}{p(x)}$$
+
+
+# %% task="kl_curve"
+def kl_curve(data: np.ndarray, mu: float, a: float, b: float) -> np.ndarray:
+    """KL(Bernoulli(mu) ‖ predictive), in nats, after the first 0, 1, …, N observations. Shape (N + 1,)."""
+    # BEGIN SOLUTION
+    successes = np.append(0, np.cumsum(data))
+    p = (a + successes) / (a + b + np.arange(len(data) + 1))
+    return mu * np.log(mu / p) + (1 - mu) * np.log((1 - mu) / (1 - p))
+    # END SOLUTION
+
+
+# %% [markdown] hints="kl_curve"
+# 1. Entry t uses the first t observations, so entry 0 uses the prior alone and the last uses them all.
+# 2. For each t, find the predicted chance p of a success, as in step 4.
+# 3. The sum has two terms, weighted by the true chances μ and 1 − μ. Each is the natural logarithm of true over predicted.
+
+# %%
+lesson.show("divergence", mu=0.5, a=1.0, b=10.0)
+
+# %% [markdown]
+# ## The derivation
+#
+# Write out steps 1, 2 and 4: from Bayes' rule to the posterior, and from the integral to the predictive distribution. Say where you use independence. End with one sentence on what $a$ and $b$ mean, and what becomes of them as $N$ grows.
+
+# %% [markdown] role="written"
+# With $s = \sum_i x_i$, independence gives $p(D \mid \mu) = \mu^s (1-\mu)^{N-s}$. So $p(\mu \mid D) \propto \mu^{s+a-1} (1-\mu)^{N-s+b-1}$, which is $\mathrm{Beta}(\hat a, \hat b)$ with $\hat a = a + s$ and $\hat b = b + N - s$. Then
+#
+# $$p(1 \mid D) = \frac{C(\hat a, \hat b)}{C(\hat a + 1, \hat b)} = \frac{\Gamma(\hat a + \hat b) \, \Gamma(\hat a + 1)}{\Gamma(\hat a) \, \Gamma(\hat a + \hat b + 1)} = \frac{\hat a}{\hat a + \hat b},$$
+#
+# and likewise $p(0 \mid D) = \hat b / (\hat a + \hat b)$. The hyperparameters act as successes and failures seen beforehand, and real ones outnumber them as $N$ grows.
+#
+# **Rubric.** A quarter each: Bayes' rule with the likelihood factorised by independence; the kernel recognised, with both parameters; the integral reduced by the Γ recurrence; pseudo-counts whose effect fades.
