@@ -35,18 +35,12 @@ def make_parser() -> ArgumentParser:
             added.add_argument("folder", type=Path, metavar="DIR", help=folder)
         return added
 
-    check = command(
-        "check", "student.commands", "check notebooks or .py files; with no path, show your progress"
-    )
-    check.add_argument(
-        "paths", nargs="*", metavar="PATH", help="a file, a folder, or an exercise's name or number"
-    )
+    check = command("check", "student.commands", "check notebooks or .py files; with no path, show your progress")
+    check.add_argument("paths", nargs="*", metavar="PATH", help="a file, a folder, or an exercise's name or number")
     check.add_argument("--watch", action="store_true", help="check again on every save")
     check.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     check.add_argument("--hidden", action="store_true", help="run the hidden checks, confined (staff only)")
-    check.add_argument(
-        "--seed", type=at_least(0), metavar="N", help="for the hidden inputs; random by default"
-    )
+    check.add_argument("--seed", type=at_least(0), metavar="N", help="for the hidden inputs; random by default")
     check.add_argument("--unconfined", action="store_true", help=UNCONFINED)
     hint = command("hint", "student.commands", "show the next hint for the first failing check")
     hint.add_argument("exercise", nargs="?", metavar="EXERCISE")
@@ -59,9 +53,7 @@ def _add_staff_commands(command: Callable[..., ArgumentParser]) -> None:
     course = "a course folder made by init"
     command("init", "grading.setup", "make an nbgrader course, or bring one up to date", "the course folder")
     release = command("release", "authoring.handout", "write the student handout", "a new folder")
-    release.add_argument(
-        "--course", type=Path, metavar="DIR", help="follow this course's course.yml, not the kit's"
-    )
+    release.add_argument("--course", type=Path, metavar="DIR", help="follow this course's course.yml, not the kit's")
 
     collect = command("collect", "lms.collect", "import a Canvas, Moodle or Blackboard download", course)
     collect.add_argument("download", type=Path, metavar="ZIP", help="the zip as downloaded, or a folder")
@@ -76,35 +68,25 @@ def _add_staff_commands(command: Callable[..., ArgumentParser]) -> None:
     grade.add_argument("--force", action="store_true", help="grade unchanged submissions too")
     grade.add_argument("--unconfined", action="store_true", help=UNCONFINED)
 
-    extend = command("extend", "grading.late", "move one student's deadline", course)
+    extend = command("extend", "lms.extend", "move one student's deadline", course)
     extend.add_argument("student", metavar="STUDENT", help="an id, a name or an e-mail address")
     extend.add_argument("exercises", nargs="+", metavar="EXERCISE")
     until = extend.add_mutually_exclusive_group(required=True)
-    until.add_argument(
-        "--days", type=float, metavar="N", help="after the due date; 0 takes the extension back"
-    )
-    until.add_argument(
-        "--until", metavar="DATE", help="such as '2027-03-08 23:59', in the course's time zone"
-    )
+    until.add_argument("--days", type=float, metavar="N", help="after the due date; 0 takes the extension back")
+    until.add_argument("--until", metavar="DATE", help="such as '2027-03-08 23:59', in the course's time zone")
 
     export = command("export", "lms.export", "write grade files and feedback for the LMS", course)
     export.add_argument("exercises", nargs="*", metavar="EXERCISE")
-    export.add_argument(
-        "--sheet", type=Path, metavar="CSV", help="a Canvas gradebook or Moodle worksheet to fill in"
-    )
+    export.add_argument("--sheet", type=Path, metavar="CSV", help="a Canvas gradebook or Moodle worksheet to fill in")
     export.add_argument("--no-feedback", action="store_true", help="write the grade files only")
     command("report", "lms.report", "write the class report", course)
 
     demo = command("demo", "simulation.demo", "take a small simulated class through the whole flow")
-    demo.add_argument(
-        "folder", nargs="?", type=Path, metavar="DIR", help="a new folder; a temporary one by default"
-    )
+    demo.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a new folder; a temporary one by default")
     command("build", "authoring.build", "regenerate exercises/ from solutions/")
     verify = command("verify", "authoring.verify", "prove that right answers pass and wrong ones fail")
     verify.add_argument("exercises", nargs="*", metavar="EXERCISE")
-    verify.add_argument(
-        "--seeds", type=at_least(1), default=2, metavar="N", help="how many seeds to try (default 2)"
-    )
+    verify.add_argument("--seeds", type=at_least(1), default=2, metavar="N", help="how many seeds to try (default 2)")
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -107,9 +107,7 @@ def load_manifest(path: Path = kit.MANIFEST) -> Manifest:
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
     except (YAMLError, RecursionError) as error:
-        raise UserError(
-            f"{path} is not valid YAML: {str(error).partition('To suppress')[0].strip()}"
-        ) from None
+        raise UserError(f"{path} is not valid YAML: {str(error).partition('To suppress')[0].strip()}") from None
     except ValidationError as error:
         raise UserError(f"{path}: " + "; ".join(map(_describe, error.errors()))) from None
 

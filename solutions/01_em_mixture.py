@@ -108,10 +108,8 @@ def m_step(x: np.ndarray, resp: np.ndarray) -> tuple:
 
 
 # %% task="fit_em"
-def fit_em(
-    x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray, n_iter: int
-) -> tuple:
-    """(weights, means, variances, history) after exactly n_iter updates, each an E-step and an M-step.
+def fit_em(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray, n_iter: int) -> tuple:
+    """(weights, means, variances, history) after exactly n_iter ≥ 1 updates, each an E-step and an M-step.
 
     history[t] is log L before update t + 1, so history[0] scores the starting values.
     You may append log L after the last update as one more entry.

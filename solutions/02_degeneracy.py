@@ -58,7 +58,7 @@ lesson.show("spike_table")
 #
 # Apply a small `reg_covar` in every M-step. Textbooks take $\max(\sigma^2, \text{reg})$ and scikit-learn takes $\sigma^2 + \text{reg}$, with $10^{-6}$ as its default. Either is right here. Adding it means that the M-step no longer maximises the ELBO, so $\log L$ may fall a little in correct code: **leave out the assert** of exercise 1.
 #
-# Without it, collapse is sudden. From $\sigma^2 = 10^{-6}$ on a data point, one M-step gives exactly 0 and the next gives NaN, so the loop has to notice and stop. Paste in your own E-step and M-step from exercise 1.
+# Without `reg_covar`, collapse is sudden. From $\sigma^2 = 10^{-6}$ on a data point, one M-step gives exactly 0 and the next gives NaN, so the loop has to notice and stop. Paste in your own E-step and M-step from exercise 1.
 
 
 # %% task="fit_em_regularized"
@@ -70,11 +70,11 @@ def fit_em_regularized(
     n_iter: int,
     reg_covar: float,
 ) -> tuple:
-    """(weights, means, variances, history) after n_iter updates, for any number of components.
+    """(weights, means, variances, history) after n_iter ≥ 1 updates, for any number of components.
 
     As in exercise 1, history[t] is log L before update t + 1, and one more entry at the end is allowed.
     Each M-step ends by applying reg_covar to the variances, as a sum or as a floor. The start is used as given.
-    If a variance is then below 1e-12, stop: return those parameters and the history so far.
+    If a variance is then below 1e-12, stop: return those parameters and the history so far (later entries are ignored).
     """
     # BEGIN SOLUTION
     history = []
@@ -115,9 +115,7 @@ lesson.show("collapse", start_variance=0.02, reg_covar=1e-6)
 
 
 # %% task="map_variances"
-def map_variances(
-    x: np.ndarray, resp: np.ndarray, means: np.ndarray, alpha: float, beta: float
-) -> np.ndarray:
+def map_variances(x: np.ndarray, resp: np.ndarray, means: np.ndarray, alpha: float, beta: float) -> np.ndarray:
     """The MAP variances, shape (K,), about the given means. x has shape (n,) and resp (n, K)."""
     # BEGIN SOLUTION
     scatter = (resp * (x[:, None] - means) ** 2).sum(axis=0)
@@ -150,8 +148,8 @@ def restart_collapsed(
 ) -> tuple:
     """New (weights, means, variances), in which every component with variance below min_variance is restarted.
 
-    Its mean becomes a point of x, drawn uniformly with rng. Its variance becomes that of x (either ddof).
-    Everything else stays, the weights too.
+    Its mean becomes a point of x, drawn uniformly with rng (repeats are fine).
+    Its variance becomes that of x (either ddof). Everything else stays, the weights too.
     """
     # BEGIN SOLUTION
     collapsed = variances < min_variance

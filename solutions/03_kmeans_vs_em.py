@@ -18,9 +18,9 @@ lesson = Lesson("03_kmeans_vs_em")
 
 # %% task="kmeans"
 def kmeans(X: np.ndarray, centers: np.ndarray, n_iter: int) -> tuple:
-    """(centers, labels) after n_iter rounds of assigning the points and moving the centres.
+    """(centers, labels) after n_iter ≥ 1 rounds of assigning the points and moving the centres.
 
-    X has shape (n, d) and centers (K, d). A centre that gets no point stays where it is.
+    X has shape (n, d) and centers (K, d), for any d ≥ 1. A centre that gets no point stays where it is.
     labels, shape (n,), holds the index of the nearest of the *returned* centres.
     """
     # BEGIN SOLUTION
@@ -124,9 +124,9 @@ def fit_gmm(
     n_iter: int,
     reg_covar: float = 1e-6,
 ) -> tuple:
-    """(weights, means, covariances, resp) after exactly n_iter updates, each an E-step and an M-step.
+    """(weights, means, covariances, resp) after exactly n_iter ≥ 1 updates, each an E-step and an M-step.
 
-    Shapes: X (n, d), weights (K,), means (K, d), covariances (K, d, d), resp (n, K).
+    Shapes, with d ≥ 2: X (n, d), weights (K,), means (K, d), covariances (K, d, d), resp (n, K).
     Each M-step adds reg_covar to the diagonals; the start is used as given.
     resp belongs to the *returned* parameters.
     """
@@ -141,9 +141,7 @@ def fit_gmm(
     return weights, means, covariances, responsibilities(X, weights, means, covariances)
 
 
-def responsibilities(
-    X: np.ndarray, weights: np.ndarray, means: np.ndarray, covariances: np.ndarray
-) -> np.ndarray:
+def responsibilities(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> np.ndarray:
     offsets = X - means[:, None, :]
     distances = (offsets @ np.linalg.inv(covariances) * offsets).sum(axis=2).T
     return normalized(np.log(weights) - 0.5 * np.linalg.slogdet(covariances)[1] - 0.5 * distances)

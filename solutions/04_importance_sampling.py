@@ -110,7 +110,7 @@ def importance_sampling(n: int, proposal_variance: float, rng: np.random.Generat
     """(estimate, standard_error, n_eff) of E[X²], X ~ N(0, 1), from n ≥ 2 draws of N(0, proposal_variance).
 
     All three come from the same independent draws, taken from rng. Either ddof is fine.
-    A self-normalised estimate (divided by the sum of the weights) is right too, with its own standard error.
+    The self-normalised estimate Σ w·x² / Σ w is right too, with its own error √(Σ w²·(x² − estimate)²) / Σ w.
     """
     # BEGIN SOLUTION
     x = rng.normal(0, np.sqrt(proposal_variance), n)
@@ -137,7 +137,7 @@ lesson.show("weights", proposal_variances=(0.4, 2.0, 8.0))
 # %% [markdown]
 # ## Question
 #
-# With $q = \mathcal N(0, 2)$, $n_\text{eff}$ is about $0.87\,n$, yet the standard error is about half that of plain Monte Carlo. How can both be true? What is $n_\text{eff}$ good for?
+# With $q = \mathcal N(0, 2)$, $n_\text{eff}$ is about $0.87\,n$, yet the standard error is smaller than that of plain Monte Carlo. How can both be true? What is $n_\text{eff}$ good for?
 
 # %% [markdown] role="written"
 # n_eff looks only at the weights, while the error depends on the spread of w·f. Here f = x² is large in the tails, where q draws more often and w is small, so w·f varies less than f does under p. n_eff is a warning sign that holds whatever f is: when it is tiny, a few draws dominate, and neither the estimate nor its standard error can be trusted.

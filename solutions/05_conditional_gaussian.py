@@ -45,10 +45,8 @@ lesson.show("explorer")
 
 
 # %% task="sample_bivariate"
-def sample_bivariate(
-    n: int, mean: np.ndarray, std: np.ndarray, rho: float, rng: np.random.Generator
-) -> np.ndarray:
-    """n independent points (x, y), shape (n, 2), by any correct method. Take all randomness from rng."""
+def sample_bivariate(n: int, mean: np.ndarray, std: np.ndarray, rho: float, rng: np.random.Generator) -> np.ndarray:
+    """n independent points (x, y), shape (n, 2), by any correct method. |rho| < 1. Take all randomness from rng."""
     # BEGIN SOLUTION
     u, v = rng.standard_normal((2, n))
     x = mean[0] + std[0] * u
@@ -67,7 +65,7 @@ def sample_bivariate(
 def slice_moments(points: np.ndarray, x0: float, half_width: float) -> tuple:
     """(mean, variance, count) of y over the points with |x − x0| < half_width.
 
-    points has shape (n, 2), with x first. Either ddof is fine. At least two points lie in the slice.
+    points has shape (n, 2), with x first. Either ddof is fine. At least two points lie in the slice, and none on its edge.
     """
     # BEGIN SOLUTION
     y = points[np.abs(points[:, 0] - x0) < half_width, 1]

@@ -69,7 +69,8 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 def fit_logistic(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     """The w, shape (d,), that minimises neg_log_posterior. Use any optimiser, SciPy's or your own.
 
-    It must be right to about 1e-3 for lam ≥ 0.01, on separable data too. Below that it only has to keep growing.
+    Each weight must be within about 0.001 of the minimum for lam ≥ 0.01, on separable data too.
+    Below that, down to lam = 0.0001, ‖w‖ only has to keep growing on separable data.
     """
     # BEGIN SOLUTION
     w = np.zeros(X.shape[1])

@@ -30,7 +30,7 @@ lesson = Lesson("07_beta_bernoulli")
 #
 # Write Bayes' rule for $p(\mu \mid D)$, take its logarithm, and drop whatever does not depend on $\mu$. Collect the rest into a multiple of $\ln \mu$ and a multiple of $\ln (1-\mu)$.
 #
-# Three functions here have a small check with counts in the thousands, where powers underflow and $\Gamma$ overflows.
+# Steps 1, 3 and 4 each have a small check with counts in the thousands, where powers underflow and $\Gamma$ overflows.
 
 
 # %% task="log_posterior_kernel"
@@ -153,7 +153,10 @@ lesson.show("no_successes", trials=4, a=2.0, b=2.0)
 
 # %% task="kl_curve"
 def kl_curve(data: np.ndarray, mu: float, a: float, b: float) -> np.ndarray:
-    """KL(Bernoulli(mu) ‖ predictive), in nats, after the first 0, 1, …, N observations. Shape (N + 1,)."""
+    """KL(Bernoulli(mu) ‖ predictive), in nats, after the first 0, 1, …, N observations.
+
+    The shape is (N + 1,). data may be empty, and 0 < mu < 1.
+    """
     # BEGIN SOLUTION
     successes = np.append(0, np.cumsum(data))
     p = (a + successes) / (a + b + np.arange(len(data) + 1))

@@ -60,9 +60,7 @@ def _built(solution: Solution) -> dict[str, Any]:
             )
     solution.tagged("written")
     returns = getattr(checks_module(solution.exercise, "public"), "RETURNS", {})
-    signatures = {
-        task: _signature(task, source, returns.get(task, ())) for task, source in solution.tasks.items()
-    }
+    signatures = {task: _signature(task, source, returns.get(task, ())) for task, source in solution.tasks.items()}
     return {
         "setup": solution.tagged("setup").source,
         "signatures": [asdict(signature) for signature in signatures.values()],
@@ -74,9 +72,7 @@ def _built(solution: Solution) -> dict[str, Any]:
 def _signature(task: str, source: str, returns: tuple[str, ...]) -> Signature:
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and node.name == task and "BEGIN SOLUTION" in source:
-            return Signature(
-                task, [arg.arg for arg in node.args.args], returns, "ndarray" in ast.unparse(node.args)
-            )
+            return Signature(task, [arg.arg for arg in node.args.args], returns, "ndarray" in ast.unparse(node.args))
     raise UserError(
         f'the cell task="{task}" must define {task}, with its body between # BEGIN SOLUTION and # END SOLUTION'
     )

@@ -98,9 +98,7 @@ def source_notebook(solution: Solution, entry: Entry) -> NotebookNode:
             _mark(cell, "written", grade=True, solution=True, points=entry.written)
         elif task:
             _mark(cell, task, solution=True)
-            cells.append(
-                new_code_cell(TEST.format(exercise=solution.exercise, task=task, points=entry.points[task]))
-            )
+            cells.append(new_code_cell(TEST.format(exercise=solution.exercise, task=task, points=entry.points[task])))
             _mark(cells[-1], f"check_{task}", grade=True, locked=True, points=entry.points[task])
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
 

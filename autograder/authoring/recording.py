@@ -12,6 +12,7 @@ from autograder.checking.public import PUBLIC_SEED, call_key, checks_in, checks_
 from autograder.checking.runner import Suite
 from autograder.checking.student import Student
 from autograder.errors import UserError
+from autograder.worker.execute import quiet
 from autograder.worker.wire import Call, Reply, Value
 
 MAX_NUMBERS = 200
@@ -34,7 +35,7 @@ def record_answers(exercise: str, signatures: dict[str, Signature]) -> dict[str,
     asked, probed = Recorder(key.reference), Recorder(key.reference)
     for check in suite.checks:
         student = Student(asked, key, signatures)
-        with np.errstate(all="ignore"):
+        with quiet():
             try:
                 check.run(student, suite.generator(check, PUBLIC_SEED))
             except Failure as failure:
@@ -58,11 +59,9 @@ def record_answers(exercise: str, signatures: dict[str, Signature]) -> dict[str,
 
 def _answers(callee: Callee, calls: dict[str, Call]) -> dict[str, Value]:
     """None where there is no answer, or one too long to keep."""
+    np.random.seed(0)  # some mistakes ignore rng, and a build must repeat
     replies = {name: callee.call(call) for name, call in calls.items()}
-    return {
-        name: None if r.error or _size(r.value) > MAX_NUMBERS else _rounded(r.value)
-        for name, r in replies.items()
-    }
+    return {name: None if r.error or _size(r.value) > MAX_NUMBERS else _rounded(r.value) for name, r in replies.items()}
 
 
 def _size(value: Value) -> int:

@@ -26,14 +26,10 @@ def normal_band(rate: float = RATE) -> float:
 
 def chi_square_interval(degrees: float, rate: float = RATE) -> tuple[float, float]:
     """For a mean of squared standard normals, which is skewed."""
-    return float(special.chdtri(degrees, 1 - rate / 2) / degrees), float(
-        special.chdtri(degrees, rate / 2) / degrees
-    )
+    return float(special.chdtri(degrees, 1 - rate / 2) / degrees), float(special.chdtri(degrees, rate / 2) / degrees)
 
 
-def mean_interval(
-    term: Callable[[np.ndarray], np.ndarray], n: int, rate: float = RATE
-) -> tuple[float, float]:
+def mean_interval(term: Callable[[np.ndarray], np.ndarray], n: int, rate: float = RATE) -> tuple[float, float]:
     """For the mean of term(z) over n standard normal z, however skewed: Chernoff's bound, by quadrature.
 
     A third of the rate goes to each tail, and a third to some z falling outside the grid.
@@ -63,14 +59,10 @@ def distance_from_normal(sample: np.ndarray) -> float:
     return float(np.abs(levels - (np.arange(len(levels)) + 0.5) / len(levels)).max() + 0.5 / len(levels))
 
 
-def require_own_generator(
-    student: Student, function: str, args: tuple[Any, ...], rng: np.random.Generator
-) -> None:
+def require_own_generator(student: Student, function: str, args: tuple[Any, ...], rng: np.random.Generator) -> None:
     """Fails unless the result depends on `rng`, its last argument, and on no other source of chance."""
     seeds = [fresh(rng) for _ in range(4)]
-    results = [
-        [part.tobytes() for part in student.parts(function, *args, seed)] for seed in seeds + seeds[:2]
-    ]
+    results = [[part.tobytes() for part in student.parts(function, *args, seed)] for seed in seeds + seeds[:2]]
     if results[4:] != results[:2]:
         student.fail(
             "gave two different results from two generators in the same state",

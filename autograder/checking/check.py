@@ -48,8 +48,6 @@ def check(
 class Failure(Exception):
     """What was seen, and the likely cause if the check itself can tell."""
 
-    def __init__(
-        self, message: str, diagnosis: str | None = None, status: str = "failed", error: str = ""
-    ) -> None:
+    def __init__(self, message: str, diagnosis: str | None = None, status: str = "failed", error: str = "") -> None:
         super().__init__(message)
         self.message, self.diagnosis, self.status, self.error = message, diagnosis, status, error

@@ -50,10 +50,16 @@ class Comparison:
     measure: Measure | None = None
     rtol: float = RTOL
     atol: float = ATOL
+    only: Sequence[str] = ()
     probing: bool = False
 
     def measured(self, function: Callable[..., Parts], args: Args) -> Parts:
-        return self.measure(function, *args) if self.measure else function(*args)
+        parts = self.measure(function, *args) if self.measure else function(*args)
+        if not self.only:
+            return parts
+        return tuple(
+            part if name in self.only else np.zeros(0) for name, part in zip(self.signature.returns, parts, strict=True)
+        )
 
     def observe(self, callee: Callee, args: Args) -> Parts | None:
         """None where that version gives no result."""
@@ -76,9 +82,7 @@ class Comparison:
 
     def reproduces(self, callee: Callee, results: Sequence[Parts | None]) -> bool:
         """Whether that version gives these results on every case."""
-        return all(
-            self.agree(got, self.observe(callee, args)) for args, got in zip(self.cases, results, strict=True)
-        )
+        return all(self.agree(got, self.observe(callee, args)) for args, got in zip(self.cases, results, strict=True))
 
 
 def finite(parts: Parts | None) -> bool:

@@ -1,6 +1,7 @@
 """Names the likely mistake behind a failed check, from behaviour alone. Says nothing rather than guess."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from autograder.checking.check import Check, Failure
 from autograder.checking.comparison import AnswerKey, Comparison, finite
@@ -8,7 +9,9 @@ from autograder.checking.patterns import recognise_pattern
 from autograder.checking.probes import Experiments
 from autograder.checking.student import Student
 from autograder.checking.values import Parts
+from autograder.worker.execute import quiet
 
+INHERITED = "This relies on your"
 EXCEPTIONS = {
     "NameError": "That name is defined nowhere in the saved file. If it works in Jupyter, it is left over from a "
     "cell that was since changed or deleted.",
@@ -26,19 +29,14 @@ def diagnose(check: Check, failure: Failure, student: Student, failed_tasks: Col
         for task in failed_tasks
         if task != check.task and any(task in student.callee.uses(f) for f in student.called)
     ]
-    inherited = (
-        f"This relies on your `{behind[0]}`, which fails its own checks. Fix that first." if behind else None
-    )
+    inherited = f"{INHERITED} `{behind[0]}`, which fails its own checks. Fix that first." if behind else None
     if check.extreme:
         return inherited or (None if check.task in failed_tasks else check.extreme)
-    return (
-        _known_mistake(student, failure)
-        or inherited
-        or failure.diagnosis
-        or check.explains.get(failure.error)
-        or EXCEPTIONS.get(failure.error)
-        or _general(student)
-    )
+    stated = failure.diagnosis or check.explains.get(failure.error) or EXCEPTIONS.get(failure.error)
+    # A result too odd to analyse gets no diagnosis. It must not stop the marking.
+    with quiet(), suppress(ValueError, TypeError, LookupError, ArithmeticError):
+        return _known_mistake(student, failure) or inherited or stated or _general(student)
+    return inherited or stated
 
 
 def _known_mistake(student: Student, failure: Failure) -> str | None:
@@ -51,20 +49,14 @@ def _known_mistake(student: Student, failure: Failure) -> str | None:
     comparison = Comparison(student.signatures[function], [args for args, _ in calls])
     results = [parts for _, parts in calls]
     # A mistake that does not show on these calls matches right code too.
-    return (
-        None
-        if comparison.reproduces(student.key.reference, results)
-        else _match(comparison, results, student.key)
-    )
+    return None if comparison.reproduces(student.key.reference, results) else _match(comparison, results, student.key)
 
 
 def _match(comparison: Comparison, results: Sequence[Parts | None], key: AnswerKey) -> str | None:
     if not any(map(finite, results)):
         return None  # many mistakes end in NaN
     found = {
-        words
-        for words, version in key.mistakes(comparison.signature.name)
-        if comparison.reproduces(version, results)
+        words for words, version in key.mistakes(comparison.signature.name) if comparison.reproduces(version, results)
     }
     return found.pop() if len(found) == 1 else None
 

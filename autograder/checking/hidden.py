@@ -26,16 +26,12 @@ class Variant:
     edits: dict[str, str]
 
     def applied_to(self, source: str) -> str:
-        node = next(
-            n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef) and n.name == self.function
-        )
+        node = next(n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef) and n.name == self.function)
         lines = source.splitlines(keepends=True)
         body = "".join(lines[node.lineno - 1 : node.end_lineno])
         for old, new in self.edits.items():
             if old not in body:
-                raise UserError(
-                    f"the reference's {self.function} no longer holds {old!r}, which a variant edits"
-                )
+                raise UserError(f"the reference's {self.function} no longer holds {old!r}, which a variant edits")
             body = body.replace(old, new)
         return "".join([*lines[: node.lineno - 1], body, *lines[node.end_lineno :]])
 
@@ -87,9 +83,7 @@ def reference_source(exercise: str, functions: list[str]) -> str:
         text = kit.solution_file(exercise).read_text(encoding="utf-8")
     except OSError as error:
         raise UserError(f"cannot read {kit.solution_file(exercise)}: {error.strerror}") from None
-    source = "\n\n\n".join(
-        step.statement.source for step in build_program([Cell("code", text)], functions).steps
-    )
+    source = "\n\n\n".join(step.statement.source for step in build_program([Cell("code", text)], functions).steps)
     return re.sub(r'(?s) *""".*?"""\n| *# (BEGIN|END) SOLUTION\n', "", source) + "\n"
 
 
@@ -99,6 +93,4 @@ def reference_key(exercise: str) -> ReferenceKey:
 
 
 def hidden_suite(exercise: str) -> Suite:
-    return Suite(
-        exercise, checks_in(checks_module(exercise, "hidden")), reference_key(exercise), signatures(exercise)
-    )
+    return Suite(exercise, checks_in(checks_module(exercise, "hidden")), reference_key(exercise), signatures(exercise))

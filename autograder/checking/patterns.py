@@ -82,28 +82,20 @@ def _scalings(comparison: Comparison, got: list[np.ndarray], right: list[np.ndar
     factor = (all_got @ all_right) / (all_right @ all_right)
     if close(all_got, factor * all_right):
         known = [words for value, words in FACTORS.items() if abs(factor / value - 1) < 1e-5]
-        yield (
-            known[0]
-            if known
-            else f"is always {show(factor, 4)} times the right value: a constant factor is off"
-        )
+        yield (known[0] if known else f"is always {show(factor, 4)} times the right value: a constant factor is off")
     gaps = all_got - all_right
     if close(gaps, np.full_like(gaps, gaps[0]), rtol=1e-4, atol=1e-9):
         yield f"is always {show(abs(gaps[0]), 4)} too {'high' if gaps[0] > 0 else 'low'}: a constant term is off"
     for name, sizes in _sizes(comparison).items():
         rates = gaps / np.repeat(sizes, [part.size for part in right])
-        if len(set(sizes)) >= MIN_DISTINCT and close(
-            rates, np.full_like(rates, rates[0]), rtol=1e-4, atol=1e-9
-        ):
+        if len(set(sizes)) >= MIN_DISTINCT and close(rates, np.full_like(rates, rates[0]), rtol=1e-4, atol=1e-9):
             yield f"is off by {show(rates[0], 4)} times {name}: a constant term in a sum is off"
 
 
 def _sizes(comparison: Comparison) -> dict[str, list[float]]:
     """Each number argument, and the length of each array argument, across the cases."""
     sizes = {}
-    for name, values in zip(
-        comparison.signature.parameters, zip(*comparison.cases, strict=False), strict=False
-    ):
+    for name, values in zip(comparison.signature.parameters, zip(*comparison.cases, strict=False), strict=False):
         if all(isinstance(value, np.ndarray) for value in values):
             sizes[f"the length of `{name}`"] = [float(len(value)) for value in values]
         elif all(isinstance(value, int | float) for value in values):

@@ -50,11 +50,7 @@ def probes(comparison: Comparison) -> Iterator[Probe]:
         return [(*args[:index], new(args[index]), *args[index + 1 :]) for args in cases]
 
     counts = [index for index, column in enumerate(columns) if all(isinstance(v, int) for v in column)]
-    reals = [
-        index
-        for index, column in enumerate(columns)
-        if all(isinstance(v, float | np.ndarray) for v in column)
-    ]
+    reals = [index for index, column in enumerate(columns) if all(isinstance(v, float | np.ndarray) for v in column)]
     for index in counts + reals:
         yield Probe("nudged", f"`{names[index]}`", changed(index, _nudge))
     for group in (counts, reals):
@@ -137,9 +133,7 @@ class Experiments:
         return found and f"Your function is right in a special case only: when {found}."
 
     def _special_size(self) -> str | None:
-        passed = np.array(
-            [self.comparison.agree(a, b) for a, b in zip(self.results, self.rights, strict=True)]
-        )
+        passed = np.array([self.comparison.agree(a, b) for a, b in zip(self.results, self.rights, strict=True)])
         if min(passed.sum(), (~passed).sum()) < MIN_CASES:
             return None
         for name, column in zip(
@@ -166,7 +160,4 @@ class Experiments:
 def _varied(results: Sequence[Parts | None]) -> bool:
     if not all(map(finite, results)):
         return False
-    return (
-        len({round(float(value), 6) for parts in results for part in parts or () for value in part.flat[:20]})
-        > 2
-    )
+    return len({round(float(value), 6) for parts in results for part in parts or () for value in part.flat[:20]}) > 2

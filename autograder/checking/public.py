@@ -40,9 +40,7 @@ def built(exercise: str) -> dict[str, Any]:
     """Its title, set-up cell, signatures, hints and recorded answers."""
     try:
         return json.loads(
-            resources.files(f"autograder.checks.{kit.checks_name(exercise)}")
-            .joinpath(BUILT_FILE)
-            .read_bytes()
+            resources.files(f"autograder.checks.{kit.checks_name(exercise)}").joinpath(BUILT_FILE).read_bytes()
         )
     except (ModuleNotFoundError, FileNotFoundError):
         raise UserError(f"{exercise} is unknown or not built yet; authors run `autograder build`") from None
@@ -51,10 +49,7 @@ def built(exercise: str) -> dict[str, Any]:
 def call_key(call: Call) -> str:
     spelled = [
         call.function,
-        *(
-            f"{a.shape}{[show(v) for v in a.flat]}" if hasattr(a, "flat") and a.ndim else show(a)
-            for a in call.args
-        ),
+        *(f"{a.shape}{[show(v) for v in a.flat]}" if hasattr(a, "flat") and a.ndim else show(a) for a in call.args),
     ]
     return hashlib.sha256(str(spelled).encode()).hexdigest()[:12]
 
@@ -92,6 +87,4 @@ def signatures(exercise: str) -> dict[str, Signature]:
 
 def public_suite(exercise: str) -> Suite:
     key = RecordedKey(built(exercise)["answers"])
-    return Suite(
-        exercise, checks_in(checks_module(exercise, "public")), key, signatures(exercise), PUBLIC_SEED
-    )
+    return Suite(exercise, checks_in(checks_module(exercise, "public")), key, signatures(exercise), PUBLIC_SEED)

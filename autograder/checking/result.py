@@ -1,6 +1,7 @@
 """The one result that the terminal, the notebook, JSON, the gradebook and the feedback all show."""
 
 from dataclasses import asdict, dataclass, field
+from textwrap import indent
 from typing import Any
 
 
@@ -60,6 +61,9 @@ class Result:
             ]
             lines += [(kind, text) for kind, text in details if text and (kind, text) not in lines]
         return lines
+
+    def text(self) -> str:
+        return "\n".join(indent(text, "    " * (kind in ("message", "diagnosis"))) for kind, text in self.lines())
 
 
 MARKS = {"passed": "✓", "failed": "✗", "error": "✗", "timeout": "✗", "skipped": "○"}

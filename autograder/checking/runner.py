@@ -12,6 +12,7 @@ from autograder.checking.diagnose import diagnose
 from autograder.checking.result import Outcome, Result
 from autograder.checking.student import Student
 from autograder.errors import UserError
+from autograder.worker.execute import quiet
 
 ARGUMENTS_SHARE = 0.1  # of a function's points, for leaving its arrays alone
 OVERWRITES = "The function writes into an array that it was given. Make a new array, or work on a copy."
@@ -40,23 +41,18 @@ def run_checks(
     outcomes: list[Outcome] = []
     failed_tasks: list[str] = []
     if unknown := [task for task in points if not any(check.task == task for check in suite.checks)]:
-        raise UserError(
-            f"{suite.exercise} has no function {unknown[0]}; it has {', '.join(suite.signatures)}"
-        )
+        raise UserError(f"{suite.exercise} has no function {unknown[0]}; it has {', '.join(suite.signatures)}")
     for task in filter(points.__contains__, suite.signatures):
         checks = [check for check in suite.checks if check.task == task]
         weights = [check.weight for check in checks]
         guarded = suite.signatures[task].takes_arrays
-        shares = share_out(
-            points[task], weights + [sum(weights) * ARGUMENTS_SHARE / (1 - ARGUMENTS_SHARE)] * guarded
-        )
+        shares = share_out(points[task], weights + [sum(weights) * ARGUMENTS_SHARE / (1 - ARGUMENTS_SHARE)] * guarded)
         overwritten = ""
         for check, share in zip(checks, shares, strict=False):
             student = Student(callee, suite.key, suite.signatures)
-            with np.errstate(all="ignore"):
-                failure = _attempt(check, student, suite.generator(check, seed))
-                if failure:
-                    failure.diagnosis = diagnose(check, failure, student, failed_tasks) if explain else None
+            failure = _attempt(check, student, suite.generator(check, seed))
+            if failure and explain:
+                failure.diagnosis = diagnose(check, failure, student, failed_tasks)
             if failure and not check.extreme:
                 failed_tasks.append(task)
             overwritten = overwritten or student.overwritten.get(task, "")
@@ -66,9 +62,7 @@ def run_checks(
             if not any(outcome.passed for outcome in outcomes[-len(checks) :]):
                 failure = failure or Failure("", status="skipped")
             outcomes.append(
-                _outcome(
-                    f"{task}_keeps_arguments", task, "Leaves its arguments unchanged", shares[-1], failure
-                )
+                _outcome(f"{task}_keeps_arguments", task, "Leaves its arguments unchanged", shares[-1], failure)
             )
     return Result(suite.exercise, outcomes)
 
@@ -84,7 +78,8 @@ def share_out(points: float, weights: list[float]) -> list[float]:
 
 def _attempt(check: Check, student: Student, rng: np.random.Generator) -> Failure | None:
     try:
-        check.run(student, rng)
+        with quiet():
+            check.run(student, rng)
     except Failure as failure:
         return failure
     except UserError:

@@ -45,13 +45,14 @@ class Student:
         measure: Measure | None = None,
         rtol: float = RTOL,
         atol: float = ATOL,
+        only: Sequence[str] = (),
     ) -> None:
         """Fails unless the function agrees with the reference, or with one accepted convention, on every case.
 
         Put the smallest case first: the first that differs is the one shown. The docstring of `measure`,
-        if it has one, tells the student what was compared.
+        if it has one, tells the student what was compared. `only` names the results that count.
         """
-        comparison = Comparison(self.signatures[function], list(cases), measure, rtol, atol)
+        comparison = Comparison(self.signatures[function], list(cases), measure, rtol, atol, only)
         self.comparisons.append(comparison)
         results: list[Parts | None] = []
         failure = None
@@ -85,8 +86,7 @@ class Student:
         parts = self._call(Call(function, args))
         if shapes:
             parts = tuple(
-                self._shaped(part, shape, index)
-                for index, (part, shape) in enumerate(zip(parts, shapes, strict=True))
+                self._shaped(part, shape, index) for index, (part, shape) in enumerate(zip(parts, shapes, strict=True))
             )
         for index, part in enumerate(parts):
             if finite and not np.isfinite(part).all():
@@ -130,9 +130,7 @@ class Student:
 
     def _match(self, got: Parts, expected: Parts, comparison: Comparison) -> None:
         rtol, atol = comparison.rtol, comparison.atol
-        remark = (
-            f"\n({comparison.measure.__doc__})" if comparison.measure and comparison.measure.__doc__ else ""
-        )
+        remark = f"\n({comparison.measure.__doc__})" if comparison.measure and comparison.measure.__doc__ else ""
         for index, (part, right) in enumerate(zip(got, expected, strict=True)):
             if close(part, right, rtol, atol):
                 continue
@@ -159,4 +157,6 @@ class Student:
 
     def _describe(self, call: Call) -> str:
         names = self.signatures[call.function].parameters
-        return f"{call.function}({', '.join(f'{name}={show(arg)}' for name, arg in zip(names, call.args, strict=False))})"
+        return (
+            f"{call.function}({', '.join(f'{name}={show(arg)}' for name, arg in zip(names, call.args, strict=False))})"
+        )

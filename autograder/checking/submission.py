@@ -15,12 +15,8 @@ def program_for(suite: Suite, cells: list[Cell]) -> Program:
     return build_program(cells, suite.signatures, built(suite.exercise)["setup"])
 
 
-def check_program(
-    suite: Suite, program: Program, points: Mapping[str, float], launcher: Launcher, seed: int
-) -> Result:
+def check_program(suite: Suite, program: Program, points: Mapping[str, float], launcher: Launcher, seed: int) -> Result:
     with Remote(program, launcher) as remote:
         result = run_checks(suite, remote, points, seed)
-    broke = [
-        f"{check.name}: {check.message}" for check in result.checks if check.message.startswith(CHECK_BROKE)
-    ]
+    broke = [f"{check.name}: {check.message}" for check in result.checks if check.message.startswith(CHECK_BROKE)]
     return Result(result.exercise, result.checks, program.notes + remote.notes + broke)

@@ -25,9 +25,7 @@ def split(value: Value, names: Sequence[str]) -> Parts:
         return (_array(value, ""),)
     count = len(value) if isinstance(value, list) or np.ndim(value) else 1
     if count != len(names):
-        raise Misshapen(
-            f"returned {count} value{'s' * (count != 1)}; expected {len(names)}: ({', '.join(names)})"
-        )
+        raise Misshapen(f"returned {count} value{'s' * (count != 1)}; expected {len(names)}: ({', '.join(names)})")
     return tuple(_array(part, f" as {name}") for part, name in zip(value, names, strict=True))
 
 
@@ -44,9 +42,7 @@ def fitted(part: np.ndarray, shape: Shape) -> np.ndarray | None:
     """The part if it has that shape (None is any length). A one-element array counts as a number."""
     if shape == () and part.size == 1:
         return part.reshape(())
-    fits = part.ndim == len(shape) and all(
-        want in (None, have) for have, want in zip(part.shape, shape, strict=True)
-    )
+    fits = part.ndim == len(shape) and all(want in (None, have) for have, want in zip(part.shape, shape, strict=True))
     return part if fits else None
 
 

@@ -11,8 +11,8 @@ from autograder.checking.student import Student
 from autograder.checking.values import Parts, close, show
 
 SEVEN_POINTS = np.array([-2, -1.5, -1, 0, 1, 1.5, 2])
-ITERATED = {"rtol": 1e-4, "atol": 1e-5}  # guards add up over the iterations
-IGNORED = np.zeros(0)
+ITERATED: dict[str, Any] = {"rtol": 1e-4, "atol": 1e-5}  # guards add up over the iterations
+PARAMETERS = ("weights", "means", "variances")
 
 
 def mixture(rng: Generator, n: int, k: int, scale: float = 1.0) -> Args:
@@ -31,8 +31,8 @@ def responsibilities(rng: Generator, n: int, k: int) -> np.ndarray:
     return counts / counts.sum(axis=1, keepdims=True)
 
 
-def history_of(student: Student, function: str) -> Measure:
-    """Keeps only the history, less the one further entry that is allowed, and less any after a collapse."""
+def trimmed(student: Student, function: str) -> Measure:
+    """Drops the one further entry that a history may have, if it is true, and any entry after a collapse."""
 
     def measure(fit: Callable[..., Parts], x: np.ndarray, *rest: Any) -> Parts:
         *fitted, history = fit(x, *rest)
@@ -42,22 +42,14 @@ def history_of(student: Student, function: str) -> Measure:
         elif history.shape == (len(right) + 1,):
             final = _log_likelihood(x, *(part.ravel() for part in fitted))
             if close(history[:-1], right, **ITERATED) and not close(history[-1], final, **ITERATED):
-                student.fail(
-                    f"ends its history with {show(history[-1])}; log L of what it returns is {show(final)}"
-                )
+                student.fail(f"ends its history with {show(history[-1])}; log L of what it returns is {show(final)}")
             history = history[:-1]
-        return IGNORED, IGNORED, IGNORED, history
+        return *fitted, history
 
     return measure
 
 
-def parameters_only(fit: Callable[..., Parts], *args: Any) -> Parts:
-    return *fit(*args)[:3], IGNORED
-
-
-def _log_likelihood(
-    x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray
-) -> np.ndarray:
+def _log_likelihood(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
     if not weights.shape == means.shape == variances.shape:
         return np.array(np.nan)
     densities = np.exp(-((x[:, None] - means) ** 2) / (2 * variances)) / np.sqrt(2 * np.pi * variances)

@@ -89,10 +89,8 @@ def _report(checker: Checker, path: str, as_json: bool) -> int:
     except Unreadable as error:
         print(f"autograder: {path}: {error}", file=sys.stderr)
         if as_json:
-            empty = {"exercise": None, "score": None, "max_score": None, "checks": []}
-            print(
-                json.dumps({"path": path, **empty, "status": "unreadable", "error": str(error)}), flush=True
-            )
+            empty: dict[str, object] = {"exercise": None, "score": None, "max_score": None, "checks": []}
+            print(json.dumps({"path": path, **empty, "status": "unreadable", "error": str(error)}), flush=True)
         return 2
     if as_json:
         seed = {"seed": checker.seed} if checker.hidden else {}
@@ -128,9 +126,7 @@ def _course_files(manifest: Manifest, folder: Path = Path()) -> list[str]:
         )
         found += [str(path) for path in places if path.is_file()][:1]
     if not found:
-        raise UserError(
-            f"no exercise notebook in {folder.resolve()}; go to the handout's folder, or name a file"
-        )
+        raise UserError(f"no exercise notebook in {folder.resolve()}; go to the handout's folder, or name a file")
     return found
 
 

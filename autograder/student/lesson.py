@@ -30,22 +30,36 @@ class ChecksFailed(Exception):
         return str(self).splitlines()
 
 
+class NotebookCallee:
+    """The functions in a running kernel. After one time-out nothing more is called."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._namespace = Namespace(names)
+        self.uses = self._namespace.uses
+        self.stuck: Reply | None = None
+
+    def call(self, call: Call) -> Reply:
+        reply = self.stuck or self._namespace.call(call, PROBE_SECONDS if call.probe else CALL_SECONDS)
+        if reply.error == "timeout" and not call.probe:
+            self.stuck = reply
+        return reply
+
+
 class Lesson:
     def __init__(self, exercise: str) -> None:
         self.exercise = exercise
-        self._namespace = Namespace(sys._getframe(1).f_globals)
+        self._names = sys._getframe(1).f_globals
         self._hints_given: Counter[str] = Counter()
-        self._stuck: Reply | None = None
 
     def check(self, function: str) -> None:
         """Runs the public checks of one function and shows the result."""
         if _nbgrader_step() == "autograde" or not self._knows(function):
             return
         suite = public_suite(self.exercise)
-        self._stuck = None
+        callee = NotebookCallee(self._names)
         # What it calls is checked too, so that an inherited mistake is named as such.
-        tasks = dict.fromkeys(self.uses(function) & suite.signatures.keys(), 1.0)
-        result = run_checks(suite, self, tasks).by_task()[function]
+        tasks = dict.fromkeys(callee.uses(function) & suite.signatures.keys(), 1.0)
+        result = run_checks(suite, callee, tasks).by_task()[function]
         state, text, markup = _render(function, result)
         if _nbgrader_step() == "validate" and state != "passed":
             raise ChecksFailed(text)
@@ -65,13 +79,13 @@ class Lesson:
         draw = getattr(checks_module(self.exercise, "plots"), picture)
         suite = public_suite(self.exercise)
         needed = [name for name in inspect.signature(draw).parameters if name in suite.signatures]
-        self._stuck = None
-        results = run_checks(suite, self, dict.fromkeys(needed, 1.0), explain=False).by_task()
+        callee = NotebookCallee(self._names)
+        results = run_checks(suite, callee, dict.fromkeys(needed, 1.0), explain=False).by_task()
         failing = {name: _state(result) for name, result in results.items() if not result.passed}
-        if self._stuck or "skipped" in failing.values():
+        if callee.stuck or "skipped" in failing.values():
             return _notice(f"This appears once you have written {', '.join(failing)}.")
         try:
-            draw(**{name: self._namespace.names[name] for name in needed}, **settings)
+            draw(**{name: self._names[name] for name in needed}, **settings)
         except Exception:
             if not failing:
                 raise
@@ -79,15 +93,6 @@ class Lesson:
         if failing:
             _notice(f"Drawn with your {', '.join(failing)}, which does not pass its checks yet.")
         return None
-
-    def call(self, call: Call) -> Reply:
-        reply = self._stuck or self._namespace.call(call, PROBE_SECONDS if call.probe else CALL_SECONDS)
-        if reply.error == "timeout":
-            self._stuck = reply
-        return reply
-
-    def uses(self, function: str) -> frozenset[str]:
-        return self._namespace.uses(function)
 
     def _knows(self, function: str) -> bool:
         known = list(built(self.exercise)["hints"])
@@ -98,9 +103,7 @@ class Lesson:
 
 def hint_text(exercise: str, function: str, count: int) -> str:
     hints = built(exercise)["hints"][function]
-    return "\n".join(
-        f"Hint {n} of {len(hints)} for {function}: {hint}" for n, hint in enumerate(hints[:count], 1)
-    )
+    return "\n".join(f"Hint {n} of {len(hints)} for {function}: {hint}" for n, hint in enumerate(hints[:count], 1))
 
 
 def _nbgrader_step() -> str | None:

@@ -42,7 +42,7 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
         steps = _steps([replace(cell, source=cell.source.strip("`\n").removeprefix("python\n"))]) + steps
         notes.append(f"{cell.place} is a {cell.kind} cell that holds an answer; it was run as code")
 
-    broken = {}
+    broken: dict[str, str] = {}
     for step in steps:
         if step.statement.problem:
             notes.append(f"{step.place} was not run: {step.statement.problem}")
@@ -68,31 +68,26 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
     )
 
 
+def functions_in(cells: list[Cell]) -> tuple[set[str], set[str]]:
+    """The names that are defined at all (stubs and broken definitions too), and those that are written."""
+    steps = _steps(cells)
+    return {name for step in steps for name in step.statement.binds}, _defined(steps)
+
+
 def find_exercise(name: str, cells: list[Cell], functions: Mapping[str, Collection[str]]) -> str:
-    """By the functions that the file defines, then by its name."""
-    written = _defined(_steps(cells))
-    mentioned = {
-        name for step in _steps(cells) if step.statement.kind != "other" for name in step.statement.binds
-    }
+    """By the functions that the file defines. Its name decides where, say, exercise 1 is pasted into exercise 2."""
+    mentioned, _ = functions_in(cells)
     stem = Path(name).stem.lower().replace("-", "_").replace(" ", "_")
 
     def evidence(exercise: str) -> tuple[bool, bool, float]:
-        share = len((mentioned | written) & set(functions[exercise])) / len(functions[exercise])
-        return share > 0, exercise.lower() in stem, share
+        share = len(mentioned.intersection(functions[exercise])) / len(functions[exercise])
+        labelled = exercise.lower() in stem or any(f'Lesson("{exercise}")' in cell.source for cell in cells)
+        return share > 0, labelled, share
 
-    best = max(map(evidence, functions))
-    candidates = [exercise for exercise in functions if evidence(exercise) == best]
-    if not any(best):
-        raise Unreadable(
-            "unknown exercise: it defines no function of the course, and its name is no exercise's"
-        )
-    if len(candidates) > 1:
-        # Exercise 2 holds a pasted exercise 1, say; the set-up cell still tells which notebook it is.
-        named = [
-            exercise for exercise in candidates if any(f'Lesson("{exercise}")' in c.source for c in cells)
-        ]
-        return (named or candidates)[-1]
-    return candidates[0]
+    best = max(reversed(list(functions)), key=evidence)
+    if not any(evidence(best)):
+        raise Unreadable("unknown exercise: it defines no function of the course, and its name is no exercise's")
+    return best
 
 
 def _steps(cells: Iterable[Cell]) -> list[Step]:
@@ -101,12 +96,7 @@ def _steps(cells: Iterable[Cell]) -> list[Step]:
 
 
 def _defined(steps: list[Step]) -> set[str]:
-    return {
-        name
-        for step in steps
-        if step.statement.kind not in ("stub", "broken")
-        for name in step.statement.binds
-    }
+    return {name for step in steps if step.statement.kind not in ("stub", "broken") for name in step.statement.binds}
 
 
 def _answers_in_text(cells: list[Cell], missing: set[str]) -> Iterable[Cell]:

@@ -107,14 +107,10 @@ def _describe(nodes: list[ast.stmt], source: str, line: int) -> Statement:
         binds.add("*")
     if kind == "other":
         reads |= {
-            node.target.id
-            for node in nodes
-            if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
+            node.target.id for node in nodes if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
         }
         alters |= _stored_into(nodes) & reads
-    return Statement(
-        source, line, kind, frozenset(binds), frozenset(reads), frozenset(alters), _endless(nodes[0])
-    )
+    return Statement(source, line, kind, frozenset(binds), frozenset(reads), frozenset(alters), _endless(nodes[0]))
 
 
 def _kind(nodes: list[ast.stmt]) -> str:

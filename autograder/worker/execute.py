@@ -80,8 +80,7 @@ class Namespace:
             changed = [
                 position
                 for position, (sent, used) in enumerate(zip(call.args, args, strict=True))
-                if isinstance(sent, np.ndarray)
-                and (sent.shape != used.shape or sent.tobytes() != used.tobytes())
+                if isinstance(sent, np.ndarray) and (sent.shape != used.shape or sent.tobytes() != used.tobytes())
             ]
             return Reply(plain(result), changed=changed)
 
@@ -115,7 +114,7 @@ class Namespace:
         streams = sys.stdout, sys.stderr
         try:
             sys.stdout = sys.stderr = _Sink(self.output_mb)
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), _alarm(seconds):
+            with quiet(), _alarm(seconds):
                 return action()
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and self.interruptible:
@@ -141,9 +140,7 @@ class Namespace:
         if isinstance(error, OutOfTime):
             return Reply(None, "timeout", f"was stopped after {seconds:g} s (an endless loop?){where}")
         if isinstance(error, TooMuchOutput):
-            return Reply(
-                None, "timeout", f"printed more than {self.output_mb:g} MB (an endless loop?){where}"
-            )
+            return Reply(None, "timeout", f"printed more than {self.output_mb:g} MB (an endless loop?){where}")
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
         missing = error.name if isinstance(error, NameError) else None
         return Reply(missing, kind, f"raised {kind}: {str(error)[:300]}".removesuffix(": ") + where)
@@ -178,11 +175,16 @@ def _where(code: CodeType, line: int) -> str:
 
 
 @contextmanager
+def quiet() -> Iterator[None]:
+    """A warning never costs a point, even where a notebook has turned warnings into errors."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        yield
+
+
+@contextmanager
 def _alarm(seconds: float) -> Iterator[None]:
     """Interrupts after that much processor time, which tells the line. The watchdog covers what this cannot."""
-    if not (
-        seconds and hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    ):
+    if not (seconds and hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()):
         yield
         return
 

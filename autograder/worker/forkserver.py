@@ -50,3 +50,4 @@ def main(descriptor: int, private: list[str], limits: dict[str, Any], warm: bool
                 os.waitpid(pid, 0)
             for name in os.listdir(scratch):
                 os.unlink(name)
+    os._exit(0)  # tearing down SciPy takes longer than grading a notebook

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from autograder import kit
 from autograder.errors import UserError
@@ -20,15 +20,12 @@ PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 class CannotConfine(UserError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"student code cannot be confined on this system: {reason}.\n"
+    def __str__(self) -> str:
+        return (
+            f"student code cannot be confined on this system: {self.args[0]}.\n"
             "Grade on Linux 6.2 or later, under WSL 2 or in a container, "
             "or pass --unconfined to let the code run with all your rights."
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return UserError, self.args
 
 
 @dataclass
@@ -68,6 +65,12 @@ def launcher(limits: Limits, confined: bool, warm: bool, private: Iterable[Path]
     return Confined(limits, warm, private) if confined else Unconfined(limits, warm)
 
 
+def require_confinement() -> None:
+    """What can be told at once. The fork server finds out the rest, before it runs any student code."""
+    if sys.platform != "linux":
+        raise CannotConfine("confinement needs Linux")
+
+
 def _python(module: str, *args: object) -> list[str]:
     # -P keeps the working folder off the path; the package is found where this one is.
     code = (
@@ -79,8 +82,7 @@ def _python(module: str, *args: object) -> list[str]:
 
 class Confined(Launcher):
     def __init__(self, limits: Limits, warm: bool, private: Iterable[Path]) -> None:
-        if sys.platform != "linux":
-            raise CannotConfine("confinement needs Linux")
+        require_confinement()
         self.limits = limits
         self.scratch = ""
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -108,9 +110,7 @@ class Confined(Launcher):
         os.close(their_input)
         os.close(their_output)
         pid = int(self.control.recv(32))
-        return Worker(
-            pid, open(requests, "wb"), open(replies, "rb"), self.scratch, lambda: self.control.send(b"-")
-        )  # noqa: SIM115
+        return Worker(pid, open(requests, "wb"), open(replies, "rb"), self.scratch, lambda: self.control.send(b"-"))  # noqa: SIM115
 
     def close(self) -> None:
         self.control.close()

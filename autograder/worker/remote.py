@@ -29,9 +29,7 @@ class Remote(AbstractContextManager["Remote"]):
         return self.program.uses.get(function, frozenset({function}))
 
     def call(self, call: Call) -> Reply:
-        involved = self.uses(call.function).union(
-            *(self.uses(a.function) for a in call.args if isinstance(a, Call))
-        )
+        involved = self.uses(call.function).union(*(self.uses(a.function) for a in call.args if isinstance(a, Call)))
         if stuck := involved & (self._timed_out - self._returned):
             return Reply(None, "timeout", f"was not run, because {min(stuck)} never finished")
         # The full limit is paid once: code shared with a function that timed out gets a part of it.
@@ -39,27 +37,19 @@ class Remote(AbstractContextManager["Remote"]):
         while not self._running and not self._out_of_time():
             self._load()
         if self._out_of_time():
-            return Reply(
-                None, "timeout", f"was not run: the submission used its {self.limits.submission_seconds:g} s"
-            )
+            return Reply(None, "timeout", f"was not run: the submission used its {self.limits.submission_seconds:g} s")
         if call.probe:
             self._last_probe = (
-                self._last_probe
-                if self._last_probe.error in FATAL
-                else self._ask("call", call, seconds=PROBE_SECONDS)
+                self._last_probe if self._last_probe.error in FATAL else self._ask("call", call, seconds=PROBE_SECONDS)
             )
             return self._last_probe
-        reply = self._ask(
-            "call", call, seconds=self.limits.call_seconds * (SHARE_AFTER_TIMEOUT if suspect else 1)
-        )
+        reply = self._ask("call", call, seconds=self.limits.call_seconds * (SHARE_AFTER_TIMEOUT if suspect else 1))
         if reply.error == "timeout":
             self._timed_out.add(call.function)
         elif not reply.error:
             self._returned.add(call.function)
         elif reply.error in ("unwritten", "NameError") and (cause := self.lost.get(str(reply.value))):
-            return Reply(
-                None, "undefined", f"could not run, because {reply.value} was never defined: {cause}"
-            )
+            return Reply(None, "undefined", f"could not run, because {reply.value} was never defined: {cause}")
         return reply
 
     def _out_of_time(self) -> bool:

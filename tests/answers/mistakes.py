@@ -70,11 +70,7 @@ MISTAKES = [
         "vectorised",
         "m_step",
         "The weights come from hard assignments, while means and variances use soft ones.",
-        {
-            "return counts / len(x),": (
-                "return np.bincount(resp.argmax(axis=1), minlength=len(counts)) / len(x),"
-            )
-        },
+        {"return counts / len(x),": ("return np.bincount(resp.argmax(axis=1), minlength=len(counts)) / len(x),")},
     ),
     (
         "01_em_mixture",
@@ -215,11 +211,7 @@ MISTAKES = [
         "loops",
         "kmeans",
         "It runs one round too many.",
-        {
-            "as_lists(centers)\n    for _ in range(n_iter):": (
-                "as_lists(centers)\n    for _ in range(n_iter + 1):"
-            )
-        },
+        {"as_lists(centers)\n    for _ in range(n_iter):": ("as_lists(centers)\n    for _ in range(n_iter + 1):")},
     ),
     (
         "03_kmeans_vs_em",
@@ -318,12 +310,8 @@ MISTAKES = [
         "The standard error is that of the draws, not of their squares.",
         {
             (
-                "squares = stats.norm.rvs(size=n, random_state=rng) ** 2\n"
-                "    return squares.mean(), stats.sem(squares)"
-            ): (
-                "draws = stats.norm.rvs(size=n, random_state=rng)\n"
-                "    return np.mean(draws**2), stats.sem(draws)"
-            )
+                "squares = stats.norm.rvs(size=n, random_state=rng) ** 2\n    return squares.mean(), stats.sem(squares)"
+            ): ("draws = stats.norm.rvs(size=n, random_state=rng)\n    return np.mean(draws**2), stats.sem(draws)")
         },
     ),
     (
@@ -344,8 +332,7 @@ MISTAKES = [
         "Half of the draws mirror the other half, so the standard error is too small.",
         {
             "return _summary(rng.standard_normal(n) ** 2)": (
-                "half = rng.standard_normal((n + 1) // 2)\n"
-                "    return _summary(np.concatenate([half, -half])[:n] ** 2)"
+                "half = rng.standard_normal((n + 1) // 2)\n    return _summary(np.concatenate([half, -half])[:n] ** 2)"
             )
         },
     ),
@@ -363,8 +350,7 @@ MISTAKES = [
         "The weights are rescaled to average 1.",
         {
             ("return np.exp(log_density(1.0) - log_density(proposal_variance))"): (
-                "ratios = np.exp(log_density(1.0) - log_density(proposal_variance))\n"
-                "    return ratios / ratios.mean()"
+                "ratios = np.exp(log_density(1.0) - log_density(proposal_variance))\n    return ratios / ratios.mean()"
             )
         },
     ),
@@ -623,8 +609,7 @@ MISTAKES = [
         "The counts come from np.unique, which goes wrong when only one outcome occurs.",
         {
             ("return a + np.sum(data == 1), b + np.sum(data == 0)"): (
-                "counts = np.r_[np.unique(data, return_counts=True)[1], 0, 0]\n"
-                "    return a + counts[1], b + counts[0]"
+                "counts = np.r_[np.unique(data, return_counts=True)[1], 0, 0]\n    return a + counts[1], b + counts[0]"
             )
         },
     ),

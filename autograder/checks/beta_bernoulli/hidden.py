@@ -1,13 +1,9 @@
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
 from autograder.checking.student import Student
-from autograder.checking.values import Parts
 from autograder.checks.beta_bernoulli.public import NO_DATA, TOO_LARGE, up_to_a_constant
 
 COUNTS = ((1, 3), (4, 5), (0, 4), (2, 2), (13, 40))  # successes, trials
@@ -62,9 +58,7 @@ def posterior_without_data(student: Student, rng: Generator) -> None:
 @check("log_normalizer", weight=4)
 def normalizer_values(student: Student, rng: Generator) -> None:
     """Makes the density integrate to 1"""
-    student.compare(
-        "log_normalizer", [(a + data.sum().item(), b) for data, a, b in samples(rng)] + [(0.4, 0.7)]
-    )
+    student.compare("log_normalizer", [(a + data.sum().item(), b) for data, a, b in samples(rng)] + [(0.4, 0.7)])
 
 
 @check("log_normalizer", extreme=TOO_LARGE)
@@ -95,20 +89,13 @@ def predictive_large_counts(student: Student, rng: Generator) -> None:
 @check("point_estimates")
 def mle_and_mean(student: Student, rng: Generator) -> None:
     """Gives the MLE and the posterior mean"""
-
-    def without_map(estimates: Callable[..., Parts], *args: Any) -> Parts:
-        mle, _, mean = estimates(*args)
-        return mle, np.zeros(0), mean
-
-    student.compare("point_estimates", samples(rng), without_map)
+    student.compare("point_estimates", samples(rng), only=["mle", "posterior_mean"])
 
 
 @check("point_estimates")
 def map_estimate(student: Student, rng: Generator) -> None:
     """Gives the MAP estimate"""
-    student.compare(
-        "point_estimates", samples(rng), lambda estimates, *args: (np.zeros(0), estimates(*args)[1])
-    )
+    student.compare("point_estimates", samples(rng), only=["map"])
 
 
 @check("kl_curve", weight=5)

@@ -7,27 +7,21 @@ MODE = "(a_hat - 1) / (a_hat + b_hat - 2)"
 KL = "mu * np.log(mu / p) + (1 - mu) * np.log((1 - mu) / (1 - p))"
 
 MISTAKES = [
-    Variant(
-        "log_posterior_kernel", "The exponents of the prior lack their − 1.", {"a - 1": "a", "b - 1": "b"}
-    ),
+    Variant("log_posterior_kernel", "The exponents of the prior lack their − 1.", {"a - 1": "a", "b - 1": "b"}),
     Variant("log_posterior_kernel", "All the trials are counted as failures.", {"n - successes": "n"}),
     Variant(
         "log_posterior_kernel",
         "The prior is left out: this is the likelihood.",
         {" + a - 1": "", " + b - 1": ""},
     ),
-    Variant(
-        "log_posterior_kernel", "a and b have changed places.", {"    return": "    a, b = b, a\n    return"}
-    ),
+    Variant("log_posterior_kernel", "a and b have changed places.", {"    return": "    a, b = b, a\n    return"}),
     Variant(
         "log_posterior_kernel",
         "The powers underflow before the logarithm is taken.",
         {KERNEL: f"np.log(np.exp({KERNEL}))"},
     ),
     Variant("posterior", "All the trials are counted as failures.", {" - successes": ""}),
-    Variant(
-        "posterior", "Successes and failures have changed places.", {"data.sum()": "len(data) - data.sum()"}
-    ),
+    Variant("posterior", "Successes and failures have changed places.", {"data.sum()": "len(data) - data.sum()"}),
     Variant(
         "posterior",
         "The exponents are returned; the parameters are one more.",
@@ -38,9 +32,7 @@ MISTAKES = [
         "The prior is left out: these are the bare counts.",
         {"a + successes, b + ": "successes, "},
     ),
-    Variant(
-        "posterior", "With no data a mean of nothing is taken.", {"data.sum()": "data.mean() * len(data)"}
-    ),
+    Variant("posterior", "With no data a mean of nothing is taken.", {"data.sum()": "data.mean() * len(data)"}),
     Variant(
         "log_normalizer",
         "This is the logarithm of the integral; the constant is its reciprocal.",
@@ -71,26 +63,20 @@ MISTAKES = [
         "The chances of a success and of a failure have changed places.",
         {"x_new == 1": "x_new == 0"},
     ),
-    Variant(
-        "predictive", "The data are ignored: this is the prior's prediction.", {UPDATE: "a_hat, b_hat = a, b"}
-    ),
+    Variant("predictive", "The data are ignored: this is the prior's prediction.", {UPDATE: "a_hat, b_hat = a, b"}),
     Variant(
         "predictive",
         "The posterior's mode is plugged in, in place of averaging over it.",
         {UPDATE: UPDATE + "\n    a_hat, b_hat = a_hat - 1, b_hat - 1"},
     ),
-    Variant(
-        "predictive", "The prior is always flat, whatever a and b are.", {"data, a, b)\n": "data, 1, 1)\n"}
-    ),
+    Variant("predictive", "The prior is always flat, whatever a and b are.", {"data, a, b)\n": "data, 1, 1)\n"}),
     Variant(
         "point_estimates",
         "The posterior mean is given as the MAP estimate, which is the mode.",
         {MODE: "a_hat / (a_hat + b_hat)"},
     ),
     Variant("point_estimates", "The denominator of the mode is off by one.", {"b_hat - 2": "b_hat - 1"}),
-    Variant(
-        "point_estimates", "The prior's mode is given as the MAP estimate.", {MODE: "(a - 1) / (a + b - 2)"}
-    ),
+    Variant("point_estimates", "The prior's mode is given as the MAP estimate.", {MODE: "(a - 1) / (a + b - 2)"}),
     Variant(
         "point_estimates",
         "The MAP estimate and the mean are returned in each other's place.",

@@ -30,9 +30,7 @@ def no_successes(
     posterior: Function, point_estimates: Function, trials: int = 4, a: float = 2.0, b: float = 2.0
 ) -> None:
     (ax,) = panels(1)
-    ax.fill_between(
-        GRID, stats.beta.pdf(GRID, *posterior(np.zeros(trials), a, b)), color="#dddddd", label="posterior"
-    )
+    ax.fill_between(GRID, stats.beta.pdf(GRID, *posterior(np.zeros(trials), a, b)), color="#dddddd", label="posterior")
     for name, value, colour in zip(
         ("MLE", "MAP", "mean"), point_estimates(np.zeros(trials), a, b), COLOURS, strict=False
     ):

@@ -58,9 +58,7 @@ def normalizer_large_counts(student: Student, rng: Generator) -> None:
 @check("predictive", weight=4)
 def predictive_values(student: Student, rng: Generator) -> None:
     """Gives the chance of a success and of a failure"""
-    student.compare(
-        "predictive", [(x_new, *case) for case in (*SAMPLES[:3], (NO_DATA, 2.0, 5.0)) for x_new in (1, 0)]
-    )
+    student.compare("predictive", [(x_new, *case) for case in (*SAMPLES[:3], (NO_DATA, 2.0, 5.0)) for x_new in (1, 0)])
 
 
 @check("predictive", extreme=TOO_LARGE)

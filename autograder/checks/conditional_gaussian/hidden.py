@@ -1,6 +1,3 @@
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtri
@@ -17,7 +14,7 @@ from autograder.checking.chance import (
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
 from autograder.checking.student import Student
-from autograder.checking.values import Parts, show
+from autograder.checking.values import show
 from autograder.checks.conditional_gaussian.public import MOMENT_TESTS, N, require_moments
 from autograder.worker.wire import Call
 
@@ -25,12 +22,10 @@ BATCH = 100_000
 LOOKS = (1, 20, 40, 80, 160, 320, 640)  # after this many batches; the first look can only fail
 TARGET = np.array([0.70, 0.51])
 TWO_DECIMALS = 0.005
-NOT_GAUSSIAN = (
-    "The means, deviations and correlation are right, but the points are not independent Gaussian draws."
-)
+NOT_GAUSSIAN = "The means, deviations and correlation are right, but the points are not independent Gaussian draws."
 
 
-def gaussian(rng: Generator, sign: int) -> Args:
+def gaussian(rng: Generator, sign: int) -> tuple[np.ndarray, np.ndarray, float]:
     """(mean, std, rho): no mean near 0, and two unlike deviations, neither near 1."""
     mean = rng.uniform([1, -4], [3, -1]).round(1) * sign
     std = rng.uniform([1.8, 0.3], [3, 0.6]).round(2)[::sign].copy()
@@ -38,24 +33,20 @@ def gaussian(rng: Generator, sign: int) -> Args:
 
 
 def conditionals(rng: Generator) -> list[Args]:
-    cases = [
-        (round(rng.uniform(3.5, 5) * side, 1), *gaussian(rng, sign)) for sign in (1, -1) for side in (1, -1)
-    ]
+    cases = [(round(rng.uniform(3.5, 5) * side, 1), *gaussian(rng, sign)) for sign in (1, -1) for side in (1, -1)]
     return [*cases, (*cases[0][:3], 0.0)]
 
 
 @check("conditional_moments")
 def conditional_mean(student: Student, rng: Generator) -> None:
     """Gives the conditional mean"""
-    student.compare("conditional_moments", conditionals(rng), lambda moments, *args: moments(*args)[:1])
+    student.compare("conditional_moments", conditionals(rng), only=["mean"])
 
 
 @check("conditional_moments")
 def conditional_variance(student: Student, rng: Generator) -> None:
     """Gives the conditional variance"""
-    student.compare(
-        "conditional_moments", conditionals(rng), lambda moments, *args: (np.zeros(0), moments(*args)[1])
-    )
+    student.compare("conditional_moments", conditionals(rng), only=["variance"])
 
 
 @check("sample_bivariate", weight=3, false_failure=2 * MOMENT_TESTS * RATE)
@@ -102,9 +93,7 @@ def slices(rng: Generator) -> list[Args]:
     cases = []
     for n, side in ((4, 1), (6, -1), (12, 1), (60, -1)):
         x0, half_width = round(side * rng.uniform(1.2, 3), 1), float(rng.choice([0.1, 0.2, 0.4, 0.6]) * n / 4)
-        steps = np.resize([0.3, -0.95, 1.05, 0.75, -1.05, -0.2, 1.8, -4], n) + rng.uniform(
-            -0.02, 0.02, n
-        ).round(2)
+        steps = np.resize([0.3, -0.95, 1.05, 0.75, -1.05, -0.2, 1.8, -4], n) + rng.uniform(-0.02, 0.02, n).round(2)
         y = rng.permutation(n) * 1.3 + rng.uniform(0, 1, n).round(1)
         cases.append((rng.permutation(np.column_stack([x0 + half_width * steps, y])), x0, half_width))
     return cases
@@ -113,12 +102,7 @@ def slices(rng: Generator) -> list[Args]:
 @check("slice_moments")
 def slice_mean_and_count(student: Student, rng: Generator) -> None:
     """Finds the points in the slice, and the mean of their y"""
-
-    def without_variance(moments: Callable[..., Parts], *args: Any) -> Parts:
-        mean, _, count = moments(*args)
-        return mean, np.zeros(0), count
-
-    student.compare("slice_moments", slices(rng), without_variance)
+    student.compare("slice_moments", slices(rng), only=["mean", "count"])
 
 
 @check("slice_moments")
@@ -130,7 +114,7 @@ def slice_variance(student: Student, rng: Generator) -> None:
 @check("slice_moments", weight=1.5, false_failure=2 * len(LOOKS) * RATE)
 def conditional_sample_matches_to_two_decimals(student: Student, rng: Generator) -> None:
     """The conditional sample matches to two decimals: 0.70 and 0.51, from your own sampler and slice"""
-    batches = []
+    batches: list[list[float]] = []
     for look in LOOKS:
         while len(batches) < look:
             sample = Call("sample_bivariate", (BATCH, np.zeros(2), np.ones(2), 0.7, fresh(rng)))
@@ -149,7 +133,7 @@ def conditional_sample_matches_to_two_decimals(student: Student, rng: Generator)
         if (gaps > TWO_DECIMALS + np.array(chance)).any():
             break
     student.fail(
-        f"gave a mean of {pooled[0]:.4f} and a variance of {pooled[1]:.4f} over {len(batches)} such batch{'es' * (len(batches) > 1)}; "
+        f"gave a mean of {pooled[0]:.4f} and a variance of {pooled[1]:.4f} over {count:,.0f} points in the slice; "
         "expected 0.70 and 0.51"
     )
 

@@ -11,9 +11,7 @@ MISTAKES = [
         "σx and σy have changed places in the slope.",
         {"std[1] / std[0]": "std[0] / std[1]"},
     ),
-    Variant(
-        "conditional_moments", "The slope lacks the ratio of the deviations.", {"std[1] / std[0] * ": ""}
-    ),
+    Variant("conditional_moments", "The slope lacks the ratio of the deviations.", {"std[1] / std[0] * ": ""}),
     Variant(
         "conditional_moments",
         "The slope has a ratio of variances; it should be of deviations.",
@@ -65,9 +63,7 @@ MISTAKES = [
     Variant("slice_moments", "half_width is taken for the full width.", {"< half_width": "< half_width / 2"}),
     Variant("slice_moments", "The slice has no lower edge: the absolute value is missing.", {"np.abs(": "("}),
     Variant("slice_moments", "The squared distance is compared with half_width.", {"np.abs(": "np.square("}),
-    Variant(
-        "slice_moments", "A standard deviation is returned in place of the variance.", {"y.var()": "y.std()"}
-    ),
+    Variant("slice_moments", "A standard deviation is returned in place of the variance.", {"y.var()": "y.std()"}),
     Variant("slice_moments", "The x of the points is summarised, not their y.", {", 1]": ", 0]"}),
     Variant(
         "slice_moments",

@@ -20,9 +20,7 @@ def explorer(
     try:
         import ipywidgets
     except ImportError:
-        print(
-            'No sliders without ipywidgets. Pass values instead: lesson.show("explorer", rho=0.9, x0=-1, sx=2)'
-        )
+        print('No sliders without ipywidgets. Pass values instead: lesson.show("explorer", rho=0.9, x0=-1, sx=2)')
         return
     sliders = {
         name: ipywidgets.FloatSlider(
@@ -32,9 +30,7 @@ def explorer(
     }
 
     def redraw(change: object) -> None:
-        picture.update(
-            _slice_picture(conditional_moments, **{name: slider.value for name, slider in sliders.items()})
-        )
+        picture.update(_slice_picture(conditional_moments, **{name: slider.value for name, slider in sliders.items()}))
 
     for slider in sliders.values():
         slider.observe(redraw, "value")
@@ -53,9 +49,7 @@ def _slice_picture(conditional_moments: Function, sx: float, sy: float, rho: flo
     joint.plot(grid[[0, -1]], [given(x)[0] for x in grid[[0, -1]]], label="E[Y | x]")
     joint.axvline(x0, color=COLOURS[1], label="the slice")
     joint.plot(x0, mean, "o", color=COLOURS[1])
-    joint.set(
-        xlim=(-4.5, 4.5), ylim=(-4.5, 4.5), xlabel="x", ylabel="y", title="contours at 1 and 2 deviations"
-    )
+    joint.set(xlim=(-4.5, 4.5), ylim=(-4.5, 4.5), xlabel="x", ylabel="y", title="contours at 1 and 2 deviations")
     cut.plot(bell(grid, 0, sy**2), grid, color=GREY, linestyle=":", label=f"marginal: variance {sy**2:.2f}")
     cut.fill_betweenx(
         grid,
@@ -74,10 +68,7 @@ def two_decimals(
     rng = np.random.default_rng(0)
     standard = np.zeros(2), np.ones(2), 0.7
     runs = np.array(
-        [
-            slice_moments(np.asarray(sample_bivariate(100_000, *standard, rng)), 1.0, 0.05)
-            for _ in range(batches)
-        ]
+        [slice_moments(np.asarray(sample_bivariate(100_000, *standard, rng)), 1.0, 0.05) for _ in range(batches)]
     )
     numbers, counts = np.arange(1, batches + 1), runs[:, 2]
     for ax, name, values, target in zip(
@@ -85,9 +76,7 @@ def two_decimals(
     ):
         ax.axhspan(target - 0.005, target + 0.005, color=COLOURS[2], alpha=0.25, label="formula ± 0.005")
         ax.plot(numbers, values, ".", color=GREY, label="one batch")
-        ax.plot(
-            numbers, np.cumsum(values * counts) / np.cumsum(counts), color=COLOURS[0], label="pooled so far"
-        )
+        ax.plot(numbers, np.cumsum(values * counts) / np.cumsum(counts), color=COLOURS[0], label="pooled so far")
         ax.set(xlabel="batches of 100,000 points", title=f"{name} of y in the slice")
     finish()
 

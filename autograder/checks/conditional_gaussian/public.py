@@ -11,9 +11,7 @@ N = 20_000
 MOMENT_TESTS = 6
 
 
-def require_moments(
-    student: Student, mean: np.ndarray, std: np.ndarray, rho: float, rng: Generator
-) -> np.ndarray:
+def require_moments(student: Student, mean: np.ndarray, std: np.ndarray, rho: float, rng: Generator) -> np.ndarray:
     """Returns the sample with each column standardised."""
     points = student.array("sample_bivariate", N, mean, std, rho, fresh(rng), shape=(N, 2))
     columns = np.ascontiguousarray(points.T)
@@ -75,9 +73,7 @@ def sample_uses_rng(student: Student, rng: Generator) -> None:
 @check("slice_moments")
 def slice_values(student: Student, rng: Generator) -> None:
     """Summarises y within the slice"""
-    points = np.array(
-        [[0.9, 2], [1.3, -1], [1.7, 4], [0.1, 7], [1.05, 0.5], [-1.1, 3], [-0.8, -2], [-1.45, 1.5]]
-    )
+    points = np.array([[0.9, 2], [1.3, -1], [1.7, 4], [0.1, 7], [1.05, 0.5], [-1.1, 3], [-0.8, -2], [-1.45, 1.5]])
     student.compare("slice_moments", [(points[:5], 1.0, 0.4), (points, -1.0, 0.5), (points, 0.5, 0.85)])
 
 

@@ -1,5 +1,4 @@
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -7,7 +6,7 @@ from numpy.random import Generator
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
 from autograder.checking.student import Student
-from autograder.checking.values import Parts, show
+from autograder.checking.values import show
 from autograder.checks.degeneracy.public import (
     ASSERTED,
     FIT,
@@ -18,7 +17,7 @@ from autograder.checks.degeneracy.public import (
     require_restart,
     require_restart_uses_rng,
 )
-from autograder.checks.mixtures import ITERATED, history_of, mixture, parameters_only, responsibilities
+from autograder.checks.mixtures import ITERATED, PARAMETERS, mixture, responsibilities, trimmed
 
 
 def spike(rng: Generator, n: int, variance: float, on_a_point: bool = True) -> Args:
@@ -57,16 +56,6 @@ def lone_point(student: Student, rng: Generator, k: int, variance: float) -> Arg
                 return start
 
 
-def compare_fits(student: Student, cases: list[Args]) -> None:
-    history = history_of(student, FIT)
-
-    def both(fit: Callable[..., Parts], *args: Any) -> Parts:
-        parts = fit(*args)
-        return *parts[:3], history(lambda *_: parts, *args)[3]
-
-    student.compare(FIT, cases, both, **ITERATED)
-
-
 @check(FIT, weight=4, explains=ASSERTED | {"ZeroDivisionError": NO_STOP})
 def degeneracy_with_reg_covar(student: Student, rng: Generator) -> None:
     """Degeneracy, with reg_covar: at 0 the spike collapses; above 0 all stays finite and log L levels off"""
@@ -78,7 +67,7 @@ def degeneracy_with_reg_covar(student: Student, rng: Generator) -> None:
         variances = student.parts(FIT, *case)[2]
         if variances.min(initial=1) < case[-1] * (1 - 1e-9):
             student.fail(f"returned variances = {show(variances)}; expected none below reg_covar")
-    compare_fits(student, [(*start, 9, 0.0) for start in starts] + bounded)
+    student.compare(FIT, [(*start, 9, 0.0) for start in starts] + bounded, trimmed(student, FIT), **ITERATED)
 
 
 def regularized_fits(rng: Generator) -> list[Args]:
@@ -91,14 +80,14 @@ def regularized_fits(rng: Generator) -> list[Args]:
 @check(FIT, weight=3, explains=ASSERTED)
 def regularized_updates(student: Student, rng: Generator) -> None:
     """Applies reg_covar in every M-step"""
-    student.compare(FIT, regularized_fits(rng), parameters_only, **ITERATED)
+    student.compare(FIT, regularized_fits(rng), only=PARAMETERS, **ITERATED)
 
 
 @check(FIT, weight=1.5, explains=ASSERTED)
 def regularized_history(student: Student, rng: Generator) -> None:
     """Records log L before each update, even where it falls"""
     settled = SPIKE_START[0], np.array([0.5, 0.5]), np.array([-1.28, 1.28]), np.array([0.42, 0.42]), 3, 0.1
-    student.compare(FIT, [*regularized_fits(rng), settled], history_of(student, FIT), **ITERATED)
+    student.compare(FIT, [*regularized_fits(rng), settled], trimmed(student, FIT), only=["history"], **ITERATED)
 
 
 @check(
@@ -113,7 +102,7 @@ def collapse_threshold(student: Student, rng: Generator) -> None:
         history = student.parts(FIT, *start, 4, reg_covar, finite=False)[3]
         if history.size not in (updates, updates + 1):
             student.fail(f"returned a history of {history.size} entries; expected {updates}")
-    student.compare(FIT, [(*start, 4, 1e-9)], parameters_only, **ITERATED)
+    student.compare(FIT, [(*start, 4, 1e-9)], only=PARAMETERS, **ITERATED)
 
 
 @check("map_variances")
@@ -122,13 +111,11 @@ def map_values(student: Student, rng: Generator) -> None:
     cases = []
     for n, k in ((3, 2), (4, 3), (4, 4), (6, 1), (20, 2)):
         x, _, means, _ = mixture(rng, n, k)
-        cases.append(
-            (x, responsibilities(rng, n, k), means, *rng.uniform([1.2, 0.1], [4, 0.9]).round(2).tolist())
-        )
+        cases.append((x, responsibilities(rng, n, k), means, *rng.uniform([1.2, 0.1], [4, 0.9]).round(2).tolist()))
     student.compare("map_variances", [*cases, (*cases[0][:3], 0.3, 2.5)])
 
 
-def collapsed_mixture(rng: Generator, factors: list[float], threshold: float) -> Args:
+def collapsed_mixture(rng: Generator, factors: Sequence[float], threshold: float) -> Args:
     """The variances are these multiples of the threshold. No mean is a data point, and no point repeats."""
     _, weights, means, _ = mixture(rng, 1, len(factors))
     x = rng.permutation(np.cumsum(rng.uniform(1, 3, 4)).round(2))

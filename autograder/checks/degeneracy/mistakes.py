@@ -56,12 +56,8 @@ MISTAKES = [
         "reg_covar piles up: each pass adds it once more than the last.",
         {ADD: "spread + reg_covar * len(history)"},
     ),
-    Variant(
-        FIT, "reg_covar is added before the division by the count.", {ADD: "spread + reg_covar / counts"}
-    ),
-    Variant(
-        FIT, "reg_covar acts as a ceiling; it should be a floor.", {ADD: "np.minimum(spread, reg_covar)"}
-    ),
+    Variant(FIT, "reg_covar is added before the division by the count.", {ADD: "spread + reg_covar / counts"}),
+    Variant(FIT, "reg_covar acts as a ceiling; it should be a floor.", {ADD: "np.minimum(spread, reg_covar)"}),
     Variant(FIT, "A fixed 1e-6 is used in place of reg_covar.", {ADD: "spread + 1e-6"}),
     Variant(
         FIT,

@@ -25,9 +25,7 @@ def collapse(
     reg_covar: float = 1e-6,
 ) -> None:
     def fit(updates: int, reg: float) -> tuple:
-        return fit_em_regularized(
-            *(a.copy() for a in SPIKE_START[:3]), np.array([start_variance, 2.0]), updates, reg
-        )
+        return fit_em_regularized(*(a.copy() for a in SPIKE_START[:3]), np.array([start_variance, 2.0]), updates, reg)
 
     shape, ridge, run = panels(3)
     grid = np.sort(np.append(np.linspace(-3, 3, 400), -2 + np.linspace(-0.02, 0.02, 201)))
@@ -52,9 +50,7 @@ def collapse(
                 (len(history) - 1, history[-1]),
                 arrowprops={"arrowstyle": "->", "color": colour},
             )
-            run.text(
-                len(history) - 0.7, history[-1] + 5, "σ² = 0: to +∞", color=colour, ha="center", va="bottom"
-            )
+            run.text(len(history) - 0.7, history[-1] + 5, "σ² = 0: to +∞", color=colour, ha="center", va="bottom")
             run.set_ylim(history.min() - 1, history[-1] + 6.5)
     for ax in (ridge, run):
         ax.axhline(HONEST_OPTIMUM, color=GREY, linestyle=":", label="honest optimum")
@@ -73,7 +69,5 @@ def prior_floor(map_variances: Function, alpha: float = 1.0, beta: float = 0.1) 
         [map_variances(x, np.ones((4, 1)), np.zeros(1), alpha, beta)[0] for x in samples],
         label="MAP",
     )
-    ax.set(
-        xlabel="spread of a component's four points", ylabel="fitted σ²", title="the prior keeps σ² from 0"
-    )
+    ax.set(xlabel="spread of a component's four points", ylabel="fitted σ²", title="the prior keeps σ² from 0")
     finish()

@@ -15,9 +15,7 @@ RETURNS = {
     "restart_collapsed": ("weights", "means", "variances"),
 }
 FIT = "fit_em_regularized"
-FLOORED = (
-    "Tiny variances are not used as they are. Is there a floor or a guard, or a test on the sign of log L?"
-)
+FLOORED = "Tiny variances are not used as they are. Is there a floor or a guard, or a test on the sign of log L?"
 ASSERTED = {
     "AssertionError": "Your own assert fired. With reg_covar added log L may fall in correct code, "
     "and it may be positive: assert neither here."
@@ -61,9 +59,7 @@ def require_restart(student: Student, case: Args, rng: Generator) -> np.ndarray:
         elif untouched:
             student.fail(f"{seen}; expected a restart", "A component below min_variance is left as it was.")
         elif not np.isclose(x, mean).any():
-            student.fail(
-                f"{seen}; expected a point of x as the mean", "The new mean is not one of the data points."
-            )
+            student.fail(f"{seen}; expected a point of x as the mean", "The new mean is not one of the data points.")
         elif not np.isclose([x.var(), x.var(ddof=1)], variance).any():
             is_deviation = np.isclose([x.std(), x.std(ddof=1)], variance).any()
             cause = "is the standard deviation of x" if is_deviation else "is not the variance of x"

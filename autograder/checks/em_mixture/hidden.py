@@ -5,7 +5,7 @@ from autograder.checking.check import check
 from autograder.checking.comparison import Args
 from autograder.checking.student import Student
 from autograder.checks.em_mixture.public import FELL, SEVEN_POINTS, UNDERFLOW
-from autograder.checks.mixtures import ITERATED, history_of, mixture, parameters_only, responsibilities
+from autograder.checks.mixtures import ITERATED, PARAMETERS, mixture, responsibilities, trimmed
 
 SIZES = ((3, 2), (4, 3), (7, 2), (4, 4), (5, 1), (30, 5))  # (n, K)
 
@@ -18,8 +18,7 @@ def far_tails(rng: Generator) -> list[Args]:
     """In the second the near point is far below the others, so one shift for all rows is not enough."""
     cases = [mixture(rng, n, k) for n, k in ((1, 2), (4, 3))]
     return [
-        (np.append(x, sign * rng.integers(90, 200)), *rest)
-        for sign, (x, *rest) in zip((1, -1), cases, strict=True)
+        (np.append(x, sign * rng.integers(90, 200)), *rest) for sign, (x, *rest) in zip((1, -1), cases, strict=True)
     ]
 
 
@@ -64,7 +63,7 @@ def weighted_points(rng: Generator) -> list[Args]:
 @check("m_step")
 def weights_and_means(student: Student, rng: Generator) -> None:
     """Gives each component's weight and mean"""
-    student.compare("m_step", weighted_points(rng), lambda m_step, *args: m_step(*args)[:2])
+    student.compare("m_step", weighted_points(rng), only=["weights", "means"])
 
 
 @check("m_step")
@@ -79,11 +78,11 @@ def log_l_rises(student: Student, rng: Generator) -> None:
     """log L rises: the history is the true log L of each iterate, so it never falls"""
     # Seven updates bring the seven points close to convergence, where stopping early shows.
     cases = [sound_fit(student, rng, *size) for size in ((8, 2, 3), (24, 3, 6), (32, 4, 5))]
-    student.compare("fit_em", [*cases, (*SEVEN_POINTS, 7)], history_of(student, "fit_em"), **ITERATED)
+    student.compare("fit_em", [*cases, (*SEVEN_POINTS, 7)], trimmed(student, "fit_em"), only=["history"], **ITERATED)
 
 
 @check("fit_em", explains=FELL)
 def fitted_parameters(student: Student, rng: Generator) -> None:
     """Returns the parameters after exactly n_iter updates"""
     cases = [sound_fit(student, rng, *size) for size in ((6, 2, 1), (12, 3, 2), (16, 2, 4), (30, 3, 22))]
-    student.compare("fit_em", cases, parameters_only, **ITERATED)
+    student.compare("fit_em", cases, only=PARAMETERS, **ITERATED)

@@ -30,9 +30,7 @@ MISTAKES = [
         "The weights are added to log densities without taking their logarithm.",
         {"np.log(weights)": "weights"},
     ),
-    Variant(
-        "log_likelihood", "log L is averaged over the points; it should be summed.", {".sum()": ".mean()"}
-    ),
+    Variant("log_likelihood", "log L is averaged over the points; it should be summed.", {".sum()": ".mean()"}),
     Variant(
         "log_likelihood",
         "The logarithm is taken inside the sum over components.",
@@ -51,9 +49,7 @@ MISTAKES = [
     Variant(
         "log_likelihood",
         "The densities underflow: they leave log space too early.",
-        {
-            "np.logaddexp.reduce(log_joint(x, weights, means, variances), axis=1)": "np.log(np.exp(log_joint(x, weights, means, variances)).sum(axis=1) + 1e-300)"
-        },
+        {"np.logaddexp.reduce(": "np.log(np.exp(", ", axis=1)": ").sum(axis=1) + 1e-300)"},
     ),
     Variant(
         "e_step",
@@ -68,16 +64,12 @@ MISTAKES = [
     Variant(
         "e_step",
         "Each point goes wholly to its best component, as in k-means.",
-        {
-            "np.exp(joint - np.logaddexp.reduce(joint, axis=1, keepdims=True))": "joint == joint.max(axis=1, keepdims=True)"
-        },
+        {"np.exp(joint - np.logaddexp.reduce(": "(joint == np.max("},
     ),
     Variant(
         "m_step",
         "The variance does not weight the points by their responsibilities.",
-        {
-            "(resp * (x[:, None] - means) ** 2).sum(axis=0) / counts": "((x[:, None] - means) ** 2).mean(axis=0)"
-        },
+        {"(resp * (x[:, None] - means) ** 2).sum(axis=0) / counts": "((x[:, None] - means) ** 2).mean(axis=0)"},
     ),
     Variant(
         "m_step",

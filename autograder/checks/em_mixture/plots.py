@@ -8,9 +8,7 @@ def convergence_table(fit_em: Function) -> None:
     rows = []
     for update in (1, 2, 3, 4, 6, 20):
         _, means, variances, history = fit_em(*(array.copy() for array in SEVEN_POINTS), update)
-        rows.append(
-            [str(update), *(f"{value:.5f}" for value in (history[update - 1], means[0], variances[0]))]
-        )
+        rows.append([str(update), *(f"{value:.5f}" for value in (history[update - 1], means[0], variances[0]))])
     table(["update", "log L", "μ₁", "σ²"], rows)
 
 
@@ -27,8 +25,7 @@ def em_steps(fit_em: Function, start_means: tuple[float, float] = (-1.0, 0.0)) -
     *axes, curve = panels(3, 2, height=2.6)
     for ax, updates in zip(axes, stages, strict=True):
         parts = [
-            weight * bell(grid, mean, variance)
-            for weight, mean, variance in zip(*after(updates)[:3], strict=True)
+            weight * bell(grid, mean, variance) for weight, mean, variance in zip(*after(updates)[:3], strict=True)
         ]
         ax.hist(x, bins=24, density=True, color="#dddddd")
         for part, colour in zip(parts, COLOURS, strict=False):

@@ -12,9 +12,7 @@ RETURNS = {
     "m_step": ("weights", "means", "variances"),
     "fit_em": ("weights", "means", "variances", "history"),
 }
-UNDERFLOW = (
-    "Far from every mean the densities round to 0. Work with log densities and log-sum-exp, with no guard."
-)
+UNDERFLOW = "Far from every mean the densities round to 0. Work with log densities and log-sum-exp, with no guard."
 FELL = {
     "AssertionError": "Your own assert fired. EM cannot lower log L, so unless the assert leaves no room for "
     "rounding (1e-9), a step or log L itself is wrong."

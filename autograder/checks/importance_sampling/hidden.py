@@ -65,9 +65,7 @@ def truth(n: int, v: float) -> Truth:
 
 def require_sampled(student: Student, name: str, values: list[float]) -> None:
     if np.ptp(values) < 1e-13 * np.abs(values).max():
-        student.fail(
-            f"returned a {name} that is not affected by chance", f"The {name} is not computed from the draws."
-        )
+        student.fail(f"returned a {name} that is not affected by chance", f"The {name} is not computed from the draws.")
 
 
 @check("exact_second_moment")
@@ -96,9 +94,7 @@ def naive_standard_error(student: Student, rng: Generator) -> None:
     spreads = []
     for n in (N // 4, N):
         error = student.numbers("naive_mc", n, fresh(rng))[1]
-        interval = deviation_interval(
-            mean_interval(lambda z: (z**2 - 1) ** 2, n), chi_square_interval(n)[1] - 1, n
-        )
+        interval = deviation_interval(mean_interval(lambda z: (z**2 - 1) ** 2, n), chi_square_interval(n)[1] - 1, n)
         slips = error_slips(n, (2 / n) ** 0.5) | {"The standard error is that of x, not of x².": 0.5**0.5}
         require_within(student, "standard_error", error, interval, slips)
         spreads.append(error * n**0.5)
@@ -117,9 +113,7 @@ def naive_really_samples(student: Student, rng: Generator) -> None:
             "which do not scatter as a mean of two squared draws does"
         )
     if not 0.6 < (ratio := (errors / estimates).max()) < 1 + 1e-6:
-        student.fail(
-            f"gave standard errors of up to {show(ratio, 3)} times the estimate; two draws give 0.6 to 1"
-        )
+        student.fail(f"gave standard errors of up to {show(ratio, 3)} times the estimate; two draws give 0.6 to 1")
 
 
 @check("importance_weights")
@@ -181,16 +175,14 @@ def importance_standard_error(student: Student, rng: Generator) -> None:
     estimators = ("plain", "self-normalised")
     for n, v in proposals(rng):
         (estimate, error, _), true = student.numbers(SAMPLING, n, v, fresh(rng)), truth(n, v)
-        own, other = np.mean(true.error[kind]), np.mean(true.error[1 - kind])
+        own, other = sum(true.error[kind]) / 2, sum(true.error[1 - kind]) / 2
         slips = error_slips(n, own)
         if true.estimate[1][0] < estimate < true.estimate[1][1] and v == 2:
-            slips[
-                f"The standard error is that of a {estimators[1 - kind]} estimate, and yours is not one."
-            ] = other / own
+            slips[f"The standard error is that of a {estimators[1 - kind]} estimate, and yours is not one."] = (
+                other / own
+            )
         require_within(student, "standard_error", error, true.error[kind], slips)
-    require_sampled(
-        student, "standard error", [student.numbers(SAMPLING, 7, v, fresh(rng))[1] for _ in range(2)]
-    )
+    require_sampled(student, "standard error", [student.numbers(SAMPLING, 7, v, fresh(rng))[1] for _ in range(2)])
 
 
 @check(SAMPLING, false_failure=1e-9)

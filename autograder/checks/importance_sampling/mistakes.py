@@ -12,9 +12,7 @@ MISTAKES = [
         {"variance +": "variance**2 +"},
     ),
     Variant("exact_second_moment", "The mean is not squared.", {"mean**2": "mean"}),
-    Variant(
-        "exact_second_moment", "The squared mean is subtracted; it should be added.", {"+ mean": "- mean"}
-    ),
+    Variant("exact_second_moment", "The squared mean is subtracted; it should be added.", {"+ mean": "- mean"}),
     Variant(
         "naive_mc",
         "The standard error is the spread of one term: it is not divided by √n.",
@@ -28,9 +26,7 @@ MISTAKES = [
     ),
     Variant("naive_mc", "The draws are not squared: this estimates E[X].", {" ** 2": ""}),
     Variant("naive_mc", "The draws are uniform, not normal.", {"standard_normal": "random"}),
-    Variant(
-        "naive_mc", "The draws do not come from rng.", {"rng.standard_normal": "np.random.standard_normal"}
-    ),
+    Variant("naive_mc", "The draws do not come from rng.", {"rng.standard_normal": "np.random.standard_normal"}),
     Variant(
         "naive_mc",
         "The function seeds its own generator and ignores rng.",
@@ -41,9 +37,7 @@ MISTAKES = [
         "The known answer is returned; nothing is estimated.",
         {"terms.mean(), " + ERROR: "1.0, np.sqrt(2 / n)"},
     ),
-    Variant(
-        "naive_mc", "The sum of the terms is divided by n − 1.", {"terms.mean()": "terms.sum() / (n - 1)"}
-    ),
+    Variant("naive_mc", "The sum of the terms is divided by n − 1.", {"terms.mean()": "terms.sum() / (n - 1)"}),
     Variant(
         "importance_weights",
         "The weight is upside down: q/p in place of p/q.",
@@ -69,9 +63,7 @@ MISTAKES = [
         "The weights are divided by their sum.",
         {"return np": "w = np", "proposal_variance))": "proposal_variance))\n    return w / w.sum()"},
     ),
-    Variant(
-        "effective_sample_size", "1/Σw² holds only for weights that sum to 1.", {"weights.sum() ** 2": "1"}
-    ),
+    Variant("effective_sample_size", "1/Σw² holds only for weights that sum to 1.", {"weights.sum() ** 2": "1"}),
     Variant("effective_sample_size", "The sum above the line is not squared.", {"sum() ** 2": "sum()"}),
     Variant(
         "effective_sample_size",

@@ -13,9 +13,7 @@ def errors(
     exact = exact_second_moment(0.0, 1.0)
     methods: dict[str, Function] = {
         "plain Monte Carlo": lambda n: (*naive_mc(n, rng), n),
-        f"importance, q = N(0, {proposal_variance:g})": lambda n: importance_sampling(
-            n, proposal_variance, rng
-        ),
+        f"importance, q = N(0, {proposal_variance:g})": lambda n: importance_sampling(n, proposal_variance, rng),
     }
     rows = [[name, *map(format, run(10_000), (".4f", ".4f", ",.0f"))] for name, run in methods.items()]
     table(["n = 10,000", "estimate", "standard error", "n_eff"], [["exact", f"{exact:.4f}", "0", ""], *rows])

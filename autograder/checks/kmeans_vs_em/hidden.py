@@ -61,7 +61,7 @@ def kmeans_cases(student: Student, rng: Generator) -> list[Args]:
 @check("kmeans", weight=3)
 def moved_centres(student: Student, rng: Generator) -> None:
     """Assigns and moves exactly n_iter times"""
-    student.compare("kmeans", kmeans_cases(student, rng), lambda kmeans, *args: kmeans(*args)[:1])
+    student.compare("kmeans", kmeans_cases(student, rng), only=["centers"])
 
 
 @check("kmeans", weight=2)
@@ -78,7 +78,7 @@ def empty_cluster(student: Student, rng: Generator) -> None:
     for position in range(3):
         X, centers = cloud(rng, 6, 2, 2)
         cases.append((X, np.insert(centers, position, rng.uniform(20, 40, 2), axis=0), 1 + position))
-    student.compare("kmeans", cases, lambda kmeans, *args: kmeans(*args)[:1])
+    student.compare("kmeans", cases, only=["centers"])
 
 
 @check("soft_assignments", weight=3)
@@ -126,9 +126,7 @@ def renamed_labels(student: Student, rng: Generator) -> None:
         labels = (truth + 1) % k
         labels[: rng.integers(1, 3)] = k - 1 if k > 2 else 0
         cases.append((labels, truth))
-    student.compare(
-        "clustering_accuracy", [*cases, (truth, truth), (np.array([1, 0, 2, 4, 3])[labels], truth)]
-    )
+    student.compare("clustering_accuracy", [*cases, (truth, truth), (np.array([1, 0, 2, 4, 3])[labels], truth)])
 
 
 @check("clustering_accuracy", weight=2)
@@ -172,7 +170,7 @@ def full_covariance_updates(student: Student, rng: Generator) -> None:
     """Makes exactly n_iter updates with full covariances"""
     sizes = (6, 2, 2, 1), (18, 3, 2, 2), (24, 2, 3, 4), (20, 3, 3, 1)
     cases = [sound_fit(student, rng, *size) for size in sizes]
-    student.compare("fit_gmm", cases, lambda fit, *args: fit(*args)[:3], **ITERATED)
+    student.compare("fit_gmm", cases, only=["weights", "means", "covariances"], **ITERATED)
 
 
 @check("fit_gmm", weight=1.5)

@@ -79,9 +79,7 @@ MISTAKES = [
     Variant(
         "normalized",
         "Every exponential rounds to 0 at a tiny variance.",
-        {
-            "np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))": "np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)"
-        },
+        {"np.exp(scores - np.logaddexp.reduce(scores,": "(np.exp(scores) / np.exp(scores).sum("},
     ),
     Variant(
         "clustering_accuracy",
@@ -114,9 +112,7 @@ MISTAKES = [
         {"= scatter /": "= scatter * np.eye(X.shape[1]) /"},
     ),
     Variant("fit_gmm", "reg_covar is never added.", {RIDGE: ""}),
-    Variant(
-        "fit_gmm", "reg_covar is added to every entry, not only to the diagonal.", {RIDGE: " + reg_covar"}
-    ),
+    Variant("fit_gmm", "reg_covar is added to every entry, not only to the diagonal.", {RIDGE: " + reg_covar"}),
     Variant(
         "fit_gmm",
         "resp is stale: it belongs to the parameters before the last update.",

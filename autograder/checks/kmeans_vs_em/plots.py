@@ -24,9 +24,7 @@ def side_by_side(
     X = np.random.default_rng(seed).normal(np.outer(truth - 0.5, [0, 3]), [5, 0.35])
     start = np.array([[-1.0, -1.0], [1.0, 1.0]])
     centers, hard = kmeans(X.copy(), start.copy(), n_iter)
-    _, means, covariances, resp = fit_gmm(
-        X.copy(), np.full(2, 0.5), start.copy(), np.array([np.eye(2)] * 2), n_iter
-    )
+    _, means, covariances, resp = fit_gmm(X.copy(), np.full(2, 0.5), start.copy(), np.array([np.eye(2)] * 2), n_iter)
     hard = np.asarray(hard, dtype=int)
     circle = np.mean((X - np.asarray(centers)[hard]) ** 2) * np.eye(2)
     fits = ("k-means", hard, centers, [circle] * 2), ("EM", np.argmax(resp, axis=1), means, covariances)

@@ -5,9 +5,7 @@ from autograder.checking.check import check
 from autograder.checking.student import Student
 
 RETURNS = {"kmeans": ("centers", "labels"), "fit_gmm": ("weights", "means", "covariances", "resp")}
-UNDERFLOW = (
-    "At a tiny variance every exponential rounds to 0. Shift each row's exponents first, and add no guard."
-)
+UNDERFLOW = "At a tiny variance every exponential rounds to 0. Shift each row's exponents first, and add no guard."
 EMPTY = "A centre that gets no point must stay where it is."
 UNUSED = "The two arrays need not use the same values: count the names that either one uses."
 FLAT = np.array([[0, 0], [1, 0.4], [2.2, -0.5], [3, 1.6], [4.5, 1], [5, 3.1], [0.6, 2.2], [2.4, 3]])

@@ -19,8 +19,7 @@ def near(rng: Generator, value: float) -> float:
 
 def points(rng: Generator) -> list[Args]:
     cases = [
-        (features(rng, 1, d)[0], features(rng, n, d), rng.permutation(n) % 2.0, near(rng, lam))
-        for n, d, lam in SIZES
+        (features(rng, 1, d)[0], features(rng, n, d), rng.permutation(n) % 2.0, near(rng, lam)) for n, d, lam in SIZES
     ]
     return [*cases, (*cases[0][:3], 0.0)]
 
@@ -61,11 +60,7 @@ def overlapping(student: Student, rng: Generator, n: int, d: int, lam: float) ->
         X = features(rng, n, d)
         case = X, (rng.logistic(size=n) < X @ features(rng, 1, d)[0]).astype(float), lam
         (w,) = student.right("fit_logistic", *case)
-        if (
-            0.2 < np.abs(w).max() < 1.5
-            and np.linalg.eigvalsh(X.T @ X).min() > 0.3 * n
-            and 0 < case[1].sum() < n
-        ):
+        if 0.2 < np.abs(w).max() < 1.5 and np.linalg.eigvalsh(X.T @ X).min() > 0.3 * n and 0 < case[1].sum() < n:
             return case
 
 
@@ -73,18 +68,14 @@ def separable(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     y = np.arange(10) % 2.0
     angle = rng.uniform(0, np.pi)
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    return (
-        np.column_stack([(2 * y - 1) * rng.uniform(0.4, 1.5, 10), rng.uniform(-1.5, 1.5, 10)]) @ turn
-    ).round(2), y
+    return (np.column_stack([(2 * y - 1) * rng.uniform(0.4, 1.5, 10), rng.uniform(-1.5, 1.5, 10)]) @ turn).round(2), y
 
 
 @check("fit_logistic", weight=4)
 def posterior_mode(student: Student, rng: Generator) -> None:
     """With λ = 1/τ², the fit is the mode of the posterior under N(0, τ²I)"""
     sizes = (6, 2, 2.0), (8, 1, 0.4), (20, 3, 5.0), (30, 4, 0.01)
-    student.compare(
-        "fit_logistic", [overlapping(student, rng, n, d, near(rng, lam)) for n, d, lam in sizes], **ABOUT
-    )
+    student.compare("fit_logistic", [overlapping(student, rng, n, d, near(rng, lam)) for n, d, lam in sizes], **ABOUT)
 
 
 @check("fit_logistic", extreme=UNFINISHED)
@@ -110,7 +101,6 @@ def lambda_values(student: Student, rng: Generator) -> None:
 def ridge_is_posterior_mean(student: Student, rng: Generator) -> None:
     """With λ = σ²/τ², ridge gives the mean of the Gaussian posterior"""
     cases = [
-        (features(rng, n, d), rng.uniform(-1, 4, n).round(1), near(rng, lam))
-        for n, d, lam in (*SIZES, (2, 4, 0.5))
+        (features(rng, n, d), rng.uniform(-1, 4, n).round(1), near(rng, lam)) for n, d, lam in (*SIZES, (2, 4, 0.5))
     ]
     student.compare("fit_ridge", cases, rtol=1e-3, atol=1e-3)  # an iterative solver is right too

@@ -48,12 +48,8 @@ MISTAKES = [
         "The data's part is averaged over the points; it should be summed.",
         {"- y)": "- y) / len(y)"},
     ),
-    Variant(
-        "gradient", "The data's part has the wrong sign.", {"(sigmoid(X @ w) - y)": "(y - sigmoid(X @ w))"}
-    ),
-    Variant(
-        "gradient", "The penalty's part is twice too large: the ½ cancels the 2.", {"lam * w": "2 * lam * w"}
-    ),
+    Variant("gradient", "The data's part has the wrong sign.", {"(sigmoid(X @ w) - y)": "(y - sigmoid(X @ w))"}),
+    Variant("gradient", "The penalty's part is twice too large: the ½ cancels the 2.", {"lam * w": "2 * lam * w"}),
     Variant("gradient", "The penalty's part is left out.", {" + lam * w": ""}),
     Variant("gradient", "The penalty's part is added once for each point.", {"lam * w": "len(y) * lam * w"}),
     Variant(

@@ -13,9 +13,7 @@ def growth(fit_logistic: Function) -> None:
     lams = np.logspace(-4, 2, 13)
     norms, curves = panels(2)
     for name, gap in (("separable", 1.4), ("overlapping", 0.4)):
-        norms.semilogx(
-            lams, [np.linalg.norm(fit_logistic(*_classes(gap, 30), lam)) for lam in lams], "o-", label=name
-        )
+        norms.semilogx(lams, [np.linalg.norm(fit_logistic(*_classes(gap, 30), lam)) for lam in lams], "o-", label=name)
     norms.set(xlabel="λ", ylabel="‖w‖", title="only the prior holds ‖w‖ back")
     X, y = _classes(1.4, 30)
     grid = np.linspace(-3, 3, 300)

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -5,12 +7,12 @@ from autograder.checking.check import check
 from autograder.checking.student import Student
 from autograder.checking.values import show
 
-OVERFLOW = "At large logits the exponential overflows or the sigmoid rounds to 0 or 1. Use a form that avoids it, not a clip."
-UNFINISHED = "The optimiser stops before it reaches the minimum. Run it until the gradient is tiny."
-ABOUT = {"rtol": 2e-3, "atol": 3e-3}  # the stub's "about 1e-3"
-X = np.array(
-    [[1, 0.5, -1], [-0.5, 1.5, 0.3], [0.8, -1, 0.6], [-1.2, -0.4, 1], [0.3, 0.9, -0.7], [1.5, 0.2, 0.4]]
+OVERFLOW = (
+    "At large logits the exponential overflows or the sigmoid rounds to 0 or 1. Use a form that avoids it, not a clip."
 )
+UNFINISHED = "The optimiser stops before it reaches the minimum. Run it until the gradient is tiny."
+ABOUT: dict[str, Any] = {"rtol": 2e-3, "atol": 3e-3}  # the stub's "about 1e-3"
+X = np.array([[1, 0.5, -1], [-0.5, 1.5, 0.3], [0.8, -1, 0.6], [-1.2, -0.4, 1], [0.3, 0.9, -0.7], [1.5, 0.2, 0.4]])
 Y = np.array([1.0, 0, 0, 0, 1, 0])
 POINTS = [
     (np.array([0.5, -1.0]), X[:3, :2], Y[:3], 3.0),

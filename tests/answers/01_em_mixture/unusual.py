@@ -10,10 +10,7 @@ Fit = namedtuple("Fit", "weights means variances history")
 class Mixture(namedtuple("Mixture", "weights means variances")):
     def scores(self, x):
         return np.stack(
-            [
-                np.log(w / np.sqrt(2 * np.pi * v)) - (x - m) ** 2 / (2 * v)
-                for w, m, v in zip(*self, strict=True)
-            ]
+            [np.log(w / np.sqrt(2 * np.pi * v)) - (x - m) ** 2 / (2 * v) for w, m, v in zip(*self, strict=True)]
         )
 
     def evidence(self, x):

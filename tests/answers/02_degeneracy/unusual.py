@@ -46,7 +46,6 @@ def map_variances(x, resp, means, alpha, beta):
 def restart_collapsed(x, weights, means, variances, min_variance, rng):
     wide = np.mean(x**2) - np.mean(x) ** 2
     pairs = [
-        (rng.permutation(x)[0], wide) if v < min_variance else (m, v)
-        for m, v in zip(means, variances, strict=True)
+        (rng.permutation(x)[0], wide) if v < min_variance else (m, v) for m, v in zip(means, variances, strict=True)
     ]
     return (tuple(weights), *zip(*pairs, strict=True))

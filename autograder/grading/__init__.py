@@ -1,0 +1,1 @@
+"""A course folder, graded into nbgrader's own gradebook."""

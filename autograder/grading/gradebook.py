@@ -1,0 +1,152 @@
+"""nbgrader's gradebook, read and written in bulk through its own tables. Its API commits row by row."""
+
+import os
+import sysconfig
+from collections import defaultdict
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import Column, Connection, MetaData, String, Table, Text, select
+from sqlalchemy.dialects.sqlite import insert
+
+from autograder.grading.course import Course
+from autograder.grading.record import Record
+
+STUDENT, ASSIGNMENT, NOTEBOOK, CELL, GRADE_CELL, SUBMISSION, SUBMITTED, GRADE, COMMENT = (
+    api.Base.metadata.tables[name]
+    for name in (
+        "student", "assignment", "notebook", "base_cell", "grade_cells",
+        "submitted_assignment", "submitted_notebook", "grade", "comment",
+    )
+)  # fmt: skip
+# Two tables of our own, in the same file so that one transaction covers a mark and its reasons.
+OURS = MetaData()
+RECORD = Table(
+    "autograder_record",
+    OURS,
+    Column("notebook_id", String, primary_key=True),
+    Column("fingerprint", String),
+    Column("json", Text),
+)
+SETTING = Table("autograder_setting", OURS, Column("name", String, primary_key=True), Column("value", Text))
+Key = tuple[str, str]  # student, exercise
+
+
+@dataclass
+class Marks:
+    """One submission as the gradebook has it. The rows are those of nbgrader's tables, by cell name."""
+
+    notebook_id: str
+    timestamp: datetime | None
+    due: datetime | None  # with the student's extension
+    penalty: float
+    flagged: bool
+    fingerprint: str | None
+    grades: dict[str, Any] = field(default_factory=dict)
+
+    def score(self, cell: str) -> float:
+        grade = self.grades[cell]
+        given = grade.auto_score if grade.manual_score is None else grade.manual_score
+        return 0.0 if given is None else given + (grade.extra_credit or 0)
+
+    @property
+    def total(self) -> float:
+        return round(sum(map(self.score, self.grades)), 6)
+
+    @property
+    def ungraded(self) -> bool:
+        """Some function has no mark at all, from the checks or from a person."""
+        return any(
+            g.auto_score is None and g.manual_score is None for cell, g in self.grades.items() if cell != "written"
+        )
+
+    @property
+    def awaiting(self) -> list[str]:
+        return [cell for cell, grade in self.grades.items() if grade.needs_manual_grade]
+
+
+class Book(AbstractContextManager["Book"]):
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        # nbgrader runs alembic to version a new gradebook. The long timeout outwaits an open formgrader.
+        if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
+        self.api = api.Gradebook(f"sqlite:///{course.root / 'gradebook.db'}?timeout=120", course.manifest.course)
+        self.api.db.remove()
+        self.engine = self.api.engine
+        OURS.create_all(self.engine)
+
+    def __exit__(self, *_: object) -> None:
+        self.api.close()
+
+    def rows(self, query: Any) -> list[Any]:
+        with self.engine.connect() as connection:
+            return list(connection.execute(query))
+
+    def setting(self, name: str) -> str | None:
+        return next((row.value for row in self.rows(select(SETTING).where(SETTING.c.name == name))), None)
+
+    def settings(self, prefix: str) -> dict[str, str]:
+        rows = self.rows(select(SETTING).where(SETTING.c.name.startswith(prefix, autoescape=True)))
+        return {row.name.removeprefix(prefix): row.value for row in rows}
+
+    def remember(self, values: dict[str, str]) -> None:
+        with self.engine.begin() as connection:
+            upsert(connection, SETTING, ["name"], [{"name": name, "value": value} for name, value in values.items()])
+
+    def max_scores(self, exercise: str) -> dict[str, float]:
+        query = select(CELL.c.name, GRADE_CELL.c.max_score).select_from(GRADE_CELL.join(CELL).join(NOTEBOOK))
+        return dict(self.rows(query.where(NOTEBOOK.c.name == exercise)))
+
+    def students(self) -> dict[str, Any]:
+        return {row.id: row for row in self.rows(select(STUDENT).order_by(STUDENT.c.id))}
+
+    def marks(self, only: Key | None = None) -> dict[Key, Marks]:
+        tables = SUBMITTED.join(SUBMISSION).join(ASSIGNMENT).outerjoin(RECORD, RECORD.c.notebook_id == SUBMITTED.c.id)
+        query = select(
+            SUBMITTED, SUBMISSION.c.student_id, SUBMISSION.c.timestamp, SUBMISSION.c.extension,
+            ASSIGNMENT.c.name, ASSIGNMENT.c.duedate, RECORD.c.fingerprint,
+        ).select_from(tables)  # fmt: skip
+        rows = self.rows(
+            query.where(SUBMISSION.c.student_id == only[0], ASSIGNMENT.c.name == only[1]) if only else query
+        )
+        grades = self._by_notebook(GRADE, *([GRADE.c.notebook_id.in_([row.id for row in rows])] if only else []))
+        return {
+            (row.student_id, row.name): Marks(
+                row.id,
+                row.timestamp,
+                row.duedate and row.duedate + (row.extension or timedelta()),
+                row.late_submission_penalty or 0.0,
+                bool(row.flagged),
+                row.fingerprint,
+                grades[row.id],
+            )
+            for row in rows
+        }
+
+    def comments(self) -> dict[str, dict[str, Any]]:
+        return self._by_notebook(COMMENT)
+
+    def record(self, marks: Marks) -> Record | None:
+        rows = self.rows(select(RECORD.c.json).where(RECORD.c.notebook_id == marks.notebook_id))
+        return Record.from_json(rows[0].json) if rows else None
+
+    def _by_notebook(self, table: Table, *conditions: Any) -> dict[str, dict[str, Any]]:
+        found: dict[str, dict[str, Any]] = defaultdict(dict)
+        for row in self.rows(select(table, CELL.c.name).select_from(table.join(CELL)).where(*conditions)):
+            found[row.notebook_id][row.name] = row
+        return found
+
+
+def upsert(connection: Connection, table: Table, keys: list[str], rows: list[dict[str, Any]]) -> None:
+    """Sets the given columns and leaves the others, such as a manual mark, as they are."""
+    if rows:
+        statement = insert(table)
+        changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
+        if changes:
+            connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+        else:
+            connection.execute(statement.on_conflict_do_nothing(), rows)

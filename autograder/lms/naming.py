@@ -1,0 +1,112 @@
+"""How each LMS names the files in a download."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from autograder.lms.people import Person
+
+BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)")
+# The name is lower case with no digits, so the first two numbers are the ids whatever the file is called.
+CANVAS = re.compile(r"(?P<prefix>(?:(?P<name>\D*?)_)??(?P<late>LATE_)?(?P<id>\d+)_(?P<attachment>\d+)_)(?P<file>.+)")
+CANVAS_ANONYMOUS = re.compile(r"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>\d+)_)(?P<file>.+)")
+CANVAS_ENTRY = re.compile(r"(?P<prefix>(?:(?P<name>\D*?)_)??(?P<late>LATE_)?(?P<id>\d+)_)(?P<file>(?:text|link)\.html)")
+
+
+@dataclass(frozen=True)
+class Label:
+    """What a file's name in the download says."""
+
+    person: Person
+    file: str  # the student's own name for it; empty for a receipt
+    prefix: str = ""  # what the LMS wants in front of a feedback file's name
+    time: datetime | None = None  # without a zone
+    attachment: int = 0  # Canvas numbers uploads in order
+    late: bool = False
+    assignment: str = ""
+
+
+def lms_labels(names: list[PurePosixPath]) -> dict[PurePosixPath, Label]:
+    """Empty for a plain folder. A download comes from one LMS, which most of its names must fit."""
+    for read in (_blackboard, _moodle, _canvas):
+        labels = {name: label for name in names for i in range(len(name.parts))[::-1] if (label := read(name, i))}
+        if len(labels) * 2 > len(names):
+            return _split_usernames(labels) if read is _blackboard else labels
+    return {}
+
+
+def _own_name(name: PurePosixPath, index: int, rest: str) -> str:
+    return rest if index == len(name.parts) - 1 else name.name
+
+
+def _blackboard(name: PurePosixPath, index: int) -> Label | None:
+    if not (found := BLACKBOARD.fullmatch(name.parts[index])):
+        return None
+    try:
+        time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
+    return Label(Person("blackboard", found["head"]), _own_name(name, index, found["file"] or ""), time=time)
+
+
+def _split_usernames(labels: dict[PurePosixPath, Label]) -> dict[PurePosixPath, Label]:
+    """Both title and username can hold underscores. The title is what all the heads share."""
+    heads = {label.person.key for label in labels.values()}
+    shared = os.path.commonprefix(list(heads)).rpartition("_")[0]
+    split = {}
+    for name, label in labels.items():
+        title = shared or label.person.key.rpartition("_")[0]
+        split[name] = replace(label, person=Person("blackboard", label.person.key[len(title) + 1 :]), assignment=title)
+    return split
+
+
+def _moodle(name: PurePosixPath, index: int) -> Label | None:
+    if not (found := MOODLE.fullmatch(name.parts[index])):
+        return None
+    prefix = found["prefix"] + ("" if found["file"] else "/")
+    return Label(Person("moodle", found["id"], found["name"]), _own_name(name, index, found["file"]), prefix)
+
+
+def _canvas(name: PurePosixPath, index: int) -> Label | None:
+    part = name.parts[index]
+    if index < len(name.parts) - 1 and not part.lower().endswith(".zip"):
+        return None
+    if not (found := CANVAS_ANONYMOUS.fullmatch(part) or CANVAS.fullmatch(part) or CANVAS_ENTRY.fullmatch(part)):
+        return None
+    fields = found.groupdict()
+    anonymous = found.re is CANVAS_ANONYMOUS and not found["id"].isdigit()
+    person = (
+        Person("anonymous", f"anon_{found['id']}")
+        if anonymous
+        else Person("canvas", found["id"], fields.get("name") or "")
+    )
+    file = _own_name(name, index, found["file"])
+    return Label(person, file, found["prefix"], attachment=int(fields.get("attachment", 0)), late=bool(found["late"]))
+
+
+def plain_labels(exercises: dict[PurePosixPath, str | None], known: list[str]) -> dict[PurePosixPath, Label]:
+    """`<student>/…`, or a file named `<student>` with or without the exercise's id. A wrapping folder is skipped."""
+    noise = re.compile("|".join([*map(re.escape, known), r"\(\d+\)$"]), re.IGNORECASE)
+
+    def owner(name: PurePosixPath, depth: int) -> str:
+        parts = [*name.parts[depth:-1], name.name]
+        stems = (re.sub(r"\.(ipynb|py|zip|pdf)$", "", part, flags=re.IGNORECASE) for part in parts)
+        return next((found for stem in stems if re.search(r"[^\W_]", found := noise.sub("", stem).strip(" _-."))), "")
+
+    depth = 0
+    while len({name.parts[: depth + 1] for name in exercises}) == 1 and all(
+        len(n.parts) > depth + 1 for n in exercises
+    ):
+        owners = {
+            (owner(name, depth + 1), exercise)
+            for name, exercise in exercises.items()
+            if exercise and owner(name, depth + 1)
+        }
+        only_folders = all(len(name.parts) > depth + 2 and name.parts[depth + 1] not in known for name in exercises)
+        if len(owners) == len({exercise for _, exercise in owners}) and not only_folders:
+            break  # nothing below looks like several students, so this folder is a student's
+        depth += 1
+    return {name: Label(Person("folder", who, who), name.name) for name in exercises if (who := owner(name, depth))}

@@ -1,0 +1,32 @@
+"""The answers in tests/answers/, which were written without sight of the checks."""
+
+import runpy
+from pathlib import Path
+
+from autograder.manifest import load_manifest
+
+ANSWERS = Path(__file__).parent / "answers"
+MANIFEST = load_manifest()
+EXERCISES = [exercise for exercise in MANIFEST.exercises if (ANSWERS / exercise).is_dir()]
+STYLES = ("vectorised", "scipy_stats", "unusual", "loops")
+
+
+def right_answer(exercise, style):
+    return (ANSWERS / exercise / f"{style}.py").read_text(encoding="utf-8")
+
+
+def edited(source, edits):
+    for old, new in edits.items():
+        assert old in source, old
+        source = source.replace(old, new)
+    return source
+
+
+def wrong_answers(name="mistakes"):
+    """(exercise, function, what is wrong, source)"""
+    listed = runpy.run_path(str(ANSWERS / f"{name}.py"))["MISTAKES"]
+    return [(e, function, what, edited(right_answer(e, style), edits)) for e, style, function, what, edits in listed]
+
+
+def points(exercise):
+    return MANIFEST.exercises[exercise].points
