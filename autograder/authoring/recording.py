@@ -49,11 +49,11 @@ def record_answers(exercise: str, signatures: dict[str, Signature]) -> dict[str,
     def differences(version: Callee) -> dict[str, Value]:
         return {name: value for name, value in _answers(version, asked.calls).items() if value != right[name]}
 
-    mistakes = [[mistake.words, differences(key.version(mistake))] for mistake in key.catalogue]
+    mistakes = [[mistake.function, mistake.words, differences(key.version(mistake))] for mistake in key.catalogue]
     return {
         "reference": {name: value for name, value in right.items() if value is not None},
         "conventions": [differences(version) for version in key.conventions],
-        "mistakes": [mistake for mistake in mistakes if mistake[1]],
+        "mistakes": [mistake for mistake in mistakes if mistake[-1]],
     }
 
 

@@ -14,7 +14,7 @@ from autograder.authoring.notebooks import read_solution
 from autograder.checking.chance import BUDGET
 from autograder.checking.hidden import Version, hidden_suite, reference_key
 from autograder.checking.public import built, public_suite
-from autograder.checking.runner import CHECK_BROKE, run_checks
+from autograder.checking.runner import run_checks
 from autograder.errors import UserError
 from autograder.manifest import Entry, load_manifest
 from autograder.student.terminal import say
@@ -84,7 +84,7 @@ def verify_exercise(exercise: str, entry: Entry, seeds: range) -> Findings:
             found.named += any(check.diagnosis == mistake.words for check in result.checks)
             if result.passed:
                 found.problems.append(f"not caught (seed {seed}): {mistake.function}: {mistake.words}")
-            found.problems += [f"{c.name}: {c.message}" for c in result.checks if c.message.startswith(CHECK_BROKE)]
+            found.problems += result.unjudged
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,6 +23,12 @@ class Callee(Protocol):
     def uses(self, function: str) -> frozenset[str]: ...
 
 
+class Mistake(NamedTuple):
+    function: str  # where it is made
+    diagnosis: str
+    version: Callee
+
+
 class AnswerKey(Protocol):
     @property
     def reference(self) -> Callee: ...
@@ -31,8 +37,8 @@ class AnswerKey(Protocol):
     def conventions(self) -> Sequence[Callee]:
         """Versions that differ from the reference and are right as well."""
 
-    def mistakes(self, function: str) -> Sequence[tuple[str, Callee]]:
-        """The known mistakes that can show in this function, each with its diagnosis."""
+    def mistakes(self, function: str) -> Sequence[Mistake]:
+        """The known mistakes that can show in this function."""
 
 
 @dataclass(frozen=True)

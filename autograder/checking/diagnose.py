@@ -1,14 +1,14 @@
 """Names the likely mistake behind a failed check, from behaviour alone. Says nothing rather than guess."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from autograder.checking.check import Check, Failure
-from autograder.checking.comparison import AnswerKey, Comparison, finite
+from autograder.checking.comparison import Comparison, finite
 from autograder.checking.patterns import recognise_pattern
 from autograder.checking.probes import Experiments
 from autograder.checking.student import Student
-from autograder.checking.values import Parts
 from autograder.worker.execute import quiet
 
 INHERITED = "This relies on your"
@@ -20,44 +20,47 @@ EXCEPTIONS = {
 }
 
 
-def diagnose(check: Check, failure: Failure, student: Student, failed_tasks: Collection[str]) -> str | None:
-    """The most specific explanation wins. `failed_tasks` have failed an ordinary check already."""
+def diagnose(check: Check, failure: Failure, student: Student, failed: Mapping[str, str | None]) -> str | None:
+    """The most specific explanation wins. `failed` holds the functions that have failed an ordinary check so far,
+    each with its diagnosis."""
     if failure.status in ("skipped", "timeout") or failure.error in ("crash", "undefined"):
         return None
     behind = [
-        task
-        for task in failed_tasks
-        if task != check.task and any(task in student.callee.uses(f) for f in student.called)
+        task for task in failed if task != check.task and any(task in student.callee.uses(f) for f in student.called)
     ]
     inherited = f"{INHERITED} `{behind[0]}`, which fails its own checks. Fix that first." if behind else None
     if check.extreme:
-        return inherited or (None if check.task in failed_tasks else check.extreme)
+        return inherited or (None if check.task in failed else check.extreme)
     stated = failure.diagnosis or check.explains.get(failure.error) or EXCEPTIONS.get(failure.error)
     # A result too odd to analyse gets no diagnosis. It must not stop the marking.
     with quiet(), suppress(ValueError, TypeError, LookupError, ArithmeticError):
-        return _known_mistake(student, failure) or inherited or stated or _general(student)
+        known = _known_mistake(student, failure, check.task, behind)
+        return known or inherited or stated or (None if failed.get(check.task) else _general(student))
     return inherited or stated
 
 
-def _known_mistake(student: Student, failure: Failure) -> str | None:
+def _known_mistake(student: Student, failure: Failure, task: str, behind: list[str]) -> str | None:
     if student.mismatch is not None:
-        return _match(student.comparisons[-1], student.mismatch, student.key)
-    if failure.error or not student.calls:
+        comparison, results = student.comparisons[-1], student.mismatch
+    elif student.calls and not failure.error:
+        function = student.calls[-1][0].function
+        calls = [(call.args, parts) for call, parts in reversed(student.calls) if call.function == function]
+        comparison = Comparison(student.signatures[function], [args for args, _ in calls])
+        results = [parts for _, parts in calls]
+        if comparison.reproduces(student.key.reference, results):
+            return None  # then so do all the mistakes that do not show on these calls
+    else:
         return None
-    function = student.calls[-1][0].function
-    calls = [(call.args, parts) for call, parts in reversed(student.calls) if call.function == function]
-    comparison = Comparison(student.signatures[function], [args for args, _ in calls])
-    results = [parts for _, parts in calls]
-    # A mistake that does not show on these calls matches right code too.
-    return None if comparison.reproduces(student.key.reference, results) else _match(comparison, results, student.key)
-
-
-def _match(comparison: Comparison, results: Sequence[Parts | None], key: AnswerKey) -> str | None:
     if not any(map(finite, results)):
         return None  # many mistakes end in NaN
-    found = {
-        words for words, version in key.mistakes(comparison.signature.name) if comparison.reproduces(version, results)
-    }
+    innocent = student.signatures.keys() - {task, *behind}
+    suspects = [m for m in student.key.mistakes(comparison.signature.name) if m.function not in innocent]
+    matches = [mistake for mistake in suspects if comparison.reproduces(mistake.version, results)]
+    if len(matches) > 1 and comparison.only:  # the results that this check leaves out may tell them apart
+        whole = replace(comparison, only=(), probing=True)
+        results = [whole.observe(student.callee, args) for args in whole.cases]
+        matches = [mistake for mistake in matches if whole.reproduces(mistake.version, results)]
+    found = {m.diagnosis for m in matches if m.function in behind} or {m.diagnosis for m in matches}
     return found.pop() if len(found) == 1 else None
 
 

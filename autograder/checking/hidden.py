@@ -2,19 +2,25 @@
 
 import ast
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from autograder import kit
+from autograder.checking.comparison import Mistake
 from autograder.checking.public import checks_in, checks_module, signatures
 from autograder.checking.runner import Suite
 from autograder.errors import UserError
 from autograder.submission.document import Cell
 from autograder.submission.program import build_program
 from autograder.worker.execute import Namespace
-from autograder.worker.wire import Call, Reply
+from autograder.worker.wire import PROBE_SECONDS, Call, Reply
+
+MAX_DRAWS = 10_000
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Version:
         return Namespace(names)
 
     def call(self, call: Call) -> Reply:
-        return self.namespace.call(call, seconds=0)
+        return self.namespace.call(call, seconds=PROBE_SECONDS * call.probe)
 
     def uses(self, function: str) -> frozenset[str]:
         return self.namespace.uses(function)
@@ -61,19 +67,19 @@ class ReferenceKey:
         self.catalogue: list[Variant] = module.MISTAKES
         self.reference = Version(reference_source(exercise, functions))
         self.conventions = [self.version(variant) for variant in getattr(module, "CONVENTIONS", [])]
-        self._mistakes: dict[str, list[tuple[str, Version]]] = {}
+        self._mistakes: dict[str, list[Mistake]] = {}
 
     def version(self, variant: Variant) -> Version:
         return Version(variant.applied_to(self.reference.source))
 
-    def mistakes(self, function: str) -> list[tuple[str, Version]]:
+    def mistakes(self, function: str) -> list[Mistake]:
         if function not in self._mistakes:
             found = self._mistakes[function] = []
             for mistake in self.catalogue:
                 # A mistake that a changed reference has outdated must not stop grading; `verify` reports it.
                 with suppress(UserError, StopIteration):
                     if mistake.function in self.reference.uses(function):
-                        found.append((mistake.words, self.version(mistake)))
+                        found.append(Mistake(mistake.function, mistake.words, self.version(mistake)))
         return self._mistakes[function]
 
 
@@ -85,6 +91,19 @@ def reference_source(exercise: str, functions: list[str]) -> str:
         raise UserError(f"cannot read {kit.solution_file(exercise)}: {error.strerror}") from None
     source = "\n\n\n".join(step.statement.source for step in build_program([Cell("code", text)], functions).steps)
     return re.sub(r'(?s) *""".*?"""\n| *# (BEGIN|END) SOLUTION\n', "", source) + "\n"
+
+
+def redrawn(draw: Callable[P, T | None]) -> Callable[P, T]:
+    """For choosing inputs. Calls `draw` again whenever it returns None, or the reference fails on its choice."""
+
+    def until_sound(*args: P.args, **options: P.kwargs) -> T:
+        for _ in range(MAX_DRAWS):
+            with suppress(LookupError):
+                if (case := draw(*args, **options)) is not None:
+                    return case
+        raise LookupError(f"{draw.__name__} found no sound input")
+
+    return until_sound
 
 
 @cache

@@ -28,6 +28,10 @@ RESCALED: dict[str, Transform] = {
     "is the exponential of the right value: a logarithm is missing": np.exp,
     "is 1 minus the right value": lambda right: 1 - right,
     "is the absolute value of the right one": np.abs,
+    "is cut down to a whole number": np.trunc,
+    "is rounded to a whole number": np.round,
+    "is rounded to two decimals": lambda right: right.round(2),
+    "has been divided by its own mean": lambda right: right / right.mean(),
     "has been divided by its own sum": lambda right: right / right.sum(),
 }
 FACTORS = {

@@ -59,6 +59,8 @@ def probes(comparison: Comparison) -> Iterator[Probe]:
                 order = [{a: b, b: a}.get(index, index) for index in range(len(names))]
                 swapped = [tuple(args[index] for index in order[: len(args)]) for args in cases]
                 yield Probe("misread", f"`{names[a]}` and `{names[b]}` change places", swapped)
+    # Integer arrays are names, which must not grow: some answers take time factorial in the largest.
+    reals = [index for index in reals if np.asarray(columns[index][0]).dtype.kind == "f"]
     for index in counts + reals:
         for words, change in (MISCOUNTED if index in counts else MISREAD).items():
             yield Probe("misread", f"`{names[index]}` is {words}", changed(index, change))
@@ -72,7 +74,8 @@ def probes(comparison: Comparison) -> Iterator[Probe]:
             ):
                 yield Probe("misread", f"`{names[index]}` is taken {words}", changed(index, itemgetter(cut)))
         for words, change in SPECIAL.items():
-            if is_array or "throughout" in words:
+            # The first array is the data, and on constant data nearly anything is right.
+            if (np.ndim(columns[index][0]) == 1 and index > 0) or (not is_array and "throughout" in words):
                 words = words if is_array else words.removesuffix(" throughout")
                 yield Probe("special", f"`{names[index]}` {words}", changed(index, change))
 
@@ -134,7 +137,7 @@ class Experiments:
 
     def _special_size(self) -> str | None:
         passed = np.array([self.comparison.agree(a, b) for a, b in zip(self.results, self.rights, strict=True)])
-        if min(passed.sum(), (~passed).sum()) < MIN_CASES:
+        if passed.sum() < MIN_CASES:
             return None
         for name, column in zip(
             self.comparison.signature.parameters, zip(*self.comparison.cases, strict=False), strict=False
@@ -143,7 +146,9 @@ class Experiments:
                 ["entries"] if np.ndim(column[0]) == 1 else ["rows", "columns"][: np.ndim(column[0])]
             ):
                 sizes = np.array([np.shape(value)[axis] for value in column])
-                if ((sizes == sizes[passed][0]) == passed).all():
+                if ((sizes > 0) == passed).all():
+                    return f"`{name}` is not empty"
+                if ((sizes == sizes[passed][0]) == passed).all() and (~passed).sum() >= MIN_CASES:
                     return f"`{name}` has {sizes[passed][0]} {unit}"
         return None
 

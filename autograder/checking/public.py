@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder import kit
 from autograder.checking.check import Check
-from autograder.checking.comparison import Signature
+from autograder.checking.comparison import Mistake, Signature
 from autograder.checking.runner import Suite
 from autograder.checking.values import show
 from autograder.errors import UserError
@@ -75,9 +75,11 @@ class RecordedKey:
         right = recorded["reference"]
         self.reference = Recording(right)
         self.conventions = [Recording(right | answers) for answers in recorded["conventions"]]
-        self._mistakes = [(words, Recording(right | answers)) for words, answers in recorded["mistakes"]]
+        self._mistakes = [
+            Mistake(name, words, Recording(right | answers)) for name, words, answers in recorded["mistakes"]
+        ]
 
-    def mistakes(self, function: str) -> list[tuple[str, Recording]]:
+    def mistakes(self, function: str) -> list[Mistake]:
         return self._mistakes
 
 

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from textwrap import indent
 from typing import Any
 
+CHECK_BROKE = "The check could not judge this result"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -38,6 +40,11 @@ class Result:
     @property
     def passed(self) -> bool:
         return all(check.passed for check in self.checks)
+
+    @property
+    def unjudged(self) -> list[str]:
+        """Checks that broke. That may be the check's fault and not the student's, so a person must look."""
+        return [f"{check.name}: {check.message}" for check in self.checks if check.message.startswith(CHECK_BROKE)]
 
     def by_task(self) -> dict[str, "Result"]:
         tasks = dict.fromkeys(check.task for check in self.checks)

@@ -9,14 +9,13 @@ import numpy as np
 from autograder.checking.check import Check, Failure
 from autograder.checking.comparison import AnswerKey, Callee, Signature
 from autograder.checking.diagnose import diagnose
-from autograder.checking.result import Outcome, Result
+from autograder.checking.result import CHECK_BROKE, Outcome, Result
 from autograder.checking.student import Student
 from autograder.errors import UserError
 from autograder.worker.execute import quiet
 
 ARGUMENTS_SHARE = 0.1  # of a function's points, for leaving its arrays alone
 OVERWRITES = "The function writes into an array that it was given. Make a new array, or work on a copy."
-CHECK_BROKE = "The check could not judge this result"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def run_checks(
 ) -> Result:
     """Checks the functions in `points`, in the order of the lesson."""
     outcomes: list[Outcome] = []
-    failed_tasks: list[str] = []
+    failed: dict[str, str | None] = {}
     if unknown := [task for task in points if not any(check.task == task for check in suite.checks)]:
         raise UserError(f"{suite.exercise} has no function {unknown[0]}; it has {', '.join(suite.signatures)}")
     for task in filter(points.__contains__, suite.signatures):
@@ -52,9 +51,9 @@ def run_checks(
             student = Student(callee, suite.key, suite.signatures)
             failure = _attempt(check, student, suite.generator(check, seed))
             if failure and explain:
-                failure.diagnosis = diagnose(check, failure, student, failed_tasks)
+                failure.diagnosis = diagnose(check, failure, student, failed)
             if failure and not check.extreme:
-                failed_tasks.append(task)
+                failed[task] = failed.get(task) or failure.diagnosis
             overwritten = overwritten or student.overwritten.get(task, "")
             outcomes.append(_outcome(check.name, task, check.title, share, failure))
         if guarded:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from autograder.checking.public import built
 from autograder.checking.result import Result
-from autograder.checking.runner import CHECK_BROKE, Suite, run_checks
+from autograder.checking.runner import Suite, run_checks
 from autograder.submission.document import Cell
 from autograder.submission.program import Program, build_program
 from autograder.worker.launch import Launcher
@@ -18,5 +18,4 @@ def program_for(suite: Suite, cells: list[Cell]) -> Program:
 def check_program(suite: Suite, program: Program, points: Mapping[str, float], launcher: Launcher, seed: int) -> Result:
     with Remote(program, launcher) as remote:
         result = run_checks(suite, remote, points, seed)
-    broke = [f"{check.name}: {check.message}" for check in result.checks if check.message.startswith(CHECK_BROKE)]
-    return Result(result.exercise, result.checks, program.notes + remote.notes + broke)
+    return Result(result.exercise, result.checks, program.notes + remote.notes)

@@ -51,6 +51,7 @@ class Grader:
         record.scores["written"] = None if repaired.prose and entry.written else 0.0
         record.answers = answer_digests(repaired, program)
         record.notes += record.result.notes + repaired.notes
+        record.flags += record.result.unjudged
         return repaired
 
     def _choose(self, record: Record) -> list[Cell]:

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
+from autograder.checking.hidden import redrawn
 from autograder.checking.student import Student
 from autograder.checking.values import show
 from autograder.checks.degeneracy.public import (
@@ -38,22 +39,23 @@ def spike_grows(student: Student, rng: Generator) -> None:
     student.compare("spike_log_likelihood", [spike(rng, 3, 10.0**-power) for power in (4, 8, 14, 30)])
 
 
-def lone_point(student: Student, rng: Generator, k: int, variance: float) -> Args:
+@redrawn
+def lone_point(student: Student, rng: Generator, k: int, variance: float) -> Args | None:
     """A start from which right EM collapses within five updates, jumping well clear over 1e-12."""
-    while True:
-        x, weights, means, variances = mixture(rng, 7 * (k - 1), k - 1)
-        point, at = round(x.max() + rng.uniform(0.7, 1.2), 2), rng.integers(k)
-        start = (
-            np.append(x, point),
-            np.insert(weights * 0.8, at, 0.2),
-            np.insert(means, at, point),
-            np.insert(variances, at, variance),
-        )
-        *_, ended, history = student.right(FIT, *start, 5, 0.0)
-        if ended[at] < 1e-16 and student.right(FIT, *start, len(history) - 1, 0.0)[2].min() > 1e-7:
-            others = np.delete(student.right(FIT, *start, 9, 1e-6)[2], at)
-            if others.min() > 0.1:
-                return start
+    x, weights, means, variances = mixture(rng, 7 * (k - 1), k - 1)
+    point, at = round(x.max() + rng.uniform(0.7, 1.2), 2), rng.integers(k)
+    start = (
+        np.append(x, point),
+        np.insert(weights * 0.8, at, 0.2),
+        np.insert(means, at, point),
+        np.insert(variances, at, variance),
+    )
+    *_, ended, history = student.right(FIT, *start, 5, 0.0)
+    if ended[at] < 1e-16 and student.right(FIT, *start, len(history) - 1, 0.0)[2].min() > 1e-7:
+        others = np.delete(student.right(FIT, *start, 9, 1e-6)[2], at)
+        if others.min() > 0.1:
+            return start
+    return None
 
 
 @check(FIT, weight=4, explains=ASSERTED | {"ZeroDivisionError": NO_STOP})
@@ -74,7 +76,8 @@ def regularized_fits(rng: Generator) -> list[Args]:
     """reg_covar is large enough to matter as a floor too, and to make log L fall when it is added."""
     sizes = (4, 2, 1), (9, 3, 2), (12, 2, 12), (16, 4, 4)
     cases = [(*mixture(rng, n, k), n_iter, round(rng.uniform(0.3, 0.39), 2)) for n, k, n_iter in sizes]
-    return [*cases, (*mixture(rng, 8, 2, scale=0.05), 2, 0.001)]  # where log L is positive
+    positive_log_l, start_below_reg_covar = (*mixture(rng, 8, 2, scale=0.05), 2, 0.001), (*mixture(rng, 6, 2), 1, 0.9)
+    return [*cases, positive_log_l, start_below_reg_covar]
 
 
 @check(FIT, weight=3, explains=ASSERTED)

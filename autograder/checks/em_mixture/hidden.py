@@ -3,6 +3,7 @@ from numpy.random import Generator
 
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
+from autograder.checking.hidden import redrawn
 from autograder.checking.student import Student
 from autograder.checks.em_mixture.public import FELL, SEVEN_POINTS, UNDERFLOW
 from autograder.checks.mixtures import ITERATED, PARAMETERS, mixture, responsibilities, trimmed
@@ -22,14 +23,28 @@ def far_tails(rng: Generator) -> list[Args]:
     ]
 
 
-def sound_fit(student: Student, rng: Generator, n: int, k: int, n_iter: int) -> Args:
+@redrawn
+def sound_fit(student: Student, rng: Generator, n: int, k: int, n_iter: int) -> Args | None:
     """A problem on which right EM neither collapses nor comes within rounding of its optimum."""
-    while True:
-        x, weights, means, variances = mixture(rng, n, k)
-        case = x, weights, (means + rng.uniform(-0.7, 0.7, k)).round(2), variances * 2, n_iter
-        weights, _, variances, history = student.right("fit_em", *case)
-        if variances.min() > 0.08 and weights.min() > 0.04 and np.diff(history).min(initial=1) > 1e-5:
-            return case
+    x, weights, means, variances = mixture(rng, n, k)
+    case = x, weights, (means + rng.uniform(-0.7, 0.7, k)).round(2), variances * 2, n_iter
+    weights, _, variances, history = student.right("fit_em", *case)
+    if variances.min() > 0.08 and weights.min() > 0.04 and np.diff(history).min(initial=1) > 1e-5:
+        return case
+    return None
+
+
+@redrawn
+def plateau(student: Student, rng: Generator) -> Args | None:
+    """Two nearly equal components: log L hardly rises while the parameters still move, so stopping early shows."""
+    x, weights, *_ = mixture(rng, 8, 2)
+    start = x, weights, (x.mean() + np.array([-0.05, 0.05])).round(2), np.full(2, x.var().round(2))
+    *early, _ = student.right("fit_em", *start, 4)
+    *late, history = student.right("fit_em", *start, 12)
+    gains = np.diff(history)
+    if gains.min() > 1e-9 and gains[:3].min() < 1e-4 and np.abs(np.subtract(early, late)).max() > 0.003:
+        return *start, 12
+    return None
 
 
 @check("log_likelihood", weight=5)
@@ -85,4 +100,4 @@ def log_l_rises(student: Student, rng: Generator) -> None:
 def fitted_parameters(student: Student, rng: Generator) -> None:
     """Returns the parameters after exactly n_iter updates"""
     cases = [sound_fit(student, rng, *size) for size in ((6, 2, 1), (12, 3, 2), (16, 2, 4), (30, 3, 22))]
-    student.compare("fit_em", cases, only=PARAMETERS, **ITERATED)
+    student.compare("fit_em", [*cases, plateau(student, rng)], only=PARAMETERS, **ITERATED)

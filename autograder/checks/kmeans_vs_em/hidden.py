@@ -3,6 +3,7 @@ from numpy.random import Generator
 
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
+from autograder.checking.hidden import redrawn
 from autograder.checking.student import Student
 from autograder.checks.kmeans_vs_em.public import EMPTY, UNDERFLOW, UNUSED
 from autograder.checks.mixtures import ITERATED
@@ -16,37 +17,37 @@ def cloud(rng: Generator, n: int, d: int, k: int) -> tuple[np.ndarray, np.ndarra
     return X, X[:k] + rng.uniform(-0.2, 0.2, (k, d))
 
 
-def unsettled(student: Student, rng: Generator, n: int, d: int, k: int, n_iter: int) -> Args:
+@redrawn
+def unsettled(student: Student, rng: Generator, n: int, d: int, k: int, n_iter: int) -> Args | None:
     """No cluster is ever empty, and the last round still changes a label."""
-    while True:
-        X, start = cloud(rng, n, d, k)
-        centers, labels = student.right("kmeans", X, start, 0)
-        for _ in range(n_iter):
-            previous, (centers, labels) = labels, student.right("kmeans", X, centers, 1)
-            if len(set(previous)) < k or (previous == labels).all():
-                break
-        else:
-            return X, start, n_iter
+    X, start = cloud(rng, n, d, k)
+    centers, labels = student.right("kmeans", X, start, 0)
+    for _ in range(n_iter):
+        previous, (centers, labels) = labels, student.right("kmeans", X, centers, 1)
+        if len(set(previous)) < k or (previous == labels).all():
+            return None
+    return X, start, n_iter
 
 
-def elongated(student: Student, rng: Generator) -> tuple[Args, np.ndarray]:
+@redrawn
+def elongated(student: Student, rng: Generator) -> tuple[Args, np.ndarray] | None:
     """Two thin parallel clusters, and a start from which right k-means fails while right EM succeeds."""
     truth = np.arange(60) % 2
-    while True:
-        angle = rng.uniform(0.3, 1.2)
-        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        X = (rng.uniform([-7, -0.5], [7, 0.5], (60, 2)) + np.outer(truth - 0.5, [0, 3])) @ turn
-        start = (
-            X,
-            np.array([0.5, 0.5]),
-            np.array([[-0.5, -1.5], [0.5, 1.5]]) @ turn,
-            np.array([4 * np.eye(2)] * 2),
-            ROUNDS,
-        )
-        if accuracy(student, student.right("kmeans", X, start[2], ROUNDS)[1], truth) < 0.75:
-            resp = student.right("fit_gmm", *start)[3]
-            if resp[np.arange(60), truth].min() > 0.999:
-                return start, truth
+    angle = rng.uniform(0.3, 1.2)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    X = (rng.uniform([-7, -0.5], [7, 0.5], (60, 2)) + np.outer(truth - 0.5, [0, 3])) @ turn
+    start = (
+        X,
+        np.array([0.5, 0.5]),
+        np.array([[-0.5, -1.5], [0.5, 1.5]]) @ turn,
+        np.array([4 * np.eye(2)] * 2),
+        ROUNDS,
+    )
+    if accuracy(student, student.right("kmeans", X, start[2], ROUNDS)[1], truth) < 0.75:
+        resp = student.right("fit_gmm", *start)[3]
+        if resp[np.arange(60), truth].min() > 0.999:
+            return start, truth
+    return None
 
 
 def accuracy(student: Student, labels: np.ndarray, truth: np.ndarray) -> float:
@@ -147,22 +148,23 @@ def unused_labels(student: Student, rng: Generator) -> None:
     student.compare("clustering_accuracy", [(labels, truth), (truth, labels), (2 * truth, labels)])
 
 
-def sound_fit(student: Student, rng: Generator, n: int, d: int, k: int, *settings: float) -> Args:
+@redrawn
+def sound_fit(student: Student, rng: Generator, n: int, d: int, k: int, *settings: float) -> Args | None:
     """Lopsided weights and tilted covariances, from which right EM does not collapse."""
-    while True:
-        X, means = cloud(rng, n, d, k)
-        tilts = rng.uniform(-0.8, 0.8, (k, d, d))
-        weights = rng.permutation(k) + 1.0
-        case = (
-            X,
-            weights / weights.sum(),
-            means,
-            tilts @ tilts.transpose(0, 2, 1) + 1.5 * np.eye(d),
-            *settings,
-        )
-        weights, _, covariances, _ = student.right("fit_gmm", *case)
-        if np.linalg.eigvalsh(covariances).min() > 0.05 and weights.min() > 0.08:
-            return case
+    X, means = cloud(rng, n, d, k)
+    tilts = rng.uniform(-0.8, 0.8, (k, d, d))
+    weights = rng.permutation(k) + 1.0
+    case = (
+        X,
+        weights / weights.sum(),
+        means,
+        tilts @ tilts.transpose(0, 2, 1) + 1.5 * np.eye(d),
+        *settings,
+    )
+    weights, _, covariances, _ = student.right("fit_gmm", *case)
+    if np.linalg.eigvalsh(covariances).min() > 0.05 and weights.min() > 0.08:
+        return case
+    return None
 
 
 @check("fit_gmm", weight=3)
@@ -179,6 +181,14 @@ def reg_covar_and_resp(student: Student, rng: Generator) -> None:
     sizes = (6, 2, 2, 1), (12, 3, 3, 2), (12, 2, 2, 3)
     cases = [sound_fit(student, rng, *size, round(rng.uniform(0.1, 0.4), 2)) for size in sizes]
     student.compare("fit_gmm", cases, **ITERATED)
+
+
+@check("fit_gmm", weight=0.3, extreme="Without an argument, reg_covar should be 1e-6.")
+def default_reg_covar(student: Student, rng: Generator) -> None:
+    """By default, a coordinate that never varies gets the variance 1e-6"""
+    X, *start = sound_fit(student, rng, 6, 2, 2, 1)
+    X[:, 1] = X[0, 1]
+    student.compare("fit_gmm", [(X, *start)], rtol=1e-3, atol=3e-7, only=["covariances"])
 
 
 @check("fit_gmm", weight=2)

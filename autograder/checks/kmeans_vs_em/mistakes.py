@@ -111,6 +111,7 @@ MISTAKES = [
         "The covariances are diagonal, so no cluster can tilt.",
         {"= scatter /": "= scatter * np.eye(X.shape[1]) /"},
     ),
+    Variant("fit_gmm", "The default of reg_covar has been changed.", {"= 1e-6": "= 0.0"}),
     Variant("fit_gmm", "reg_covar is never added.", {RIDGE: ""}),
     Variant("fit_gmm", "reg_covar is added to every entry, not only to the diagonal.", {RIDGE: " + reg_covar"}),
     Variant(

@@ -3,6 +3,7 @@ from numpy.random import Generator
 
 from autograder.checking.check import check
 from autograder.checking.comparison import Args
+from autograder.checking.hidden import redrawn
 from autograder.checking.student import Student
 from autograder.checks.logistic_map.public import ABOUT, OVERFLOW, UNFINISHED, require_growth
 
@@ -54,14 +55,15 @@ def gradient_large_logits(student: Student, rng: Generator) -> None:
     student.compare("gradient", large_logits(rng), atol=1e-5)
 
 
-def overlapping(student: Student, rng: Generator, n: int, d: int, lam: float) -> Args:
+@redrawn
+def overlapping(student: Student, rng: Generator, n: int, d: int, lam: float) -> Args | None:
     """Well conditioned, so that any optimiser gets there, with a mode well away from 0."""
-    while True:
-        X = features(rng, n, d)
-        case = X, (rng.logistic(size=n) < X @ features(rng, 1, d)[0]).astype(float), lam
-        (w,) = student.right("fit_logistic", *case)
-        if 0.2 < np.abs(w).max() < 1.5 and np.linalg.eigvalsh(X.T @ X).min() > 0.3 * n and 0 < case[1].sum() < n:
-            return case
+    X = features(rng, n, d)
+    case = X, (rng.logistic(size=n) < X @ features(rng, 1, d)[0]).astype(float), lam
+    (w,) = student.right("fit_logistic", *case)
+    if 0.2 < np.abs(w).max() < 1.5 and np.linalg.eigvalsh(X.T @ X).min() > 0.3 * n and 0 < case[1].sum() < n:
+        return case
+    return None
 
 
 def separable(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -81,7 +83,9 @@ def posterior_mode(student: Student, rng: Generator) -> None:
 @check("fit_logistic", extreme=UNFINISHED)
 def converges_on_separable_data(student: Student, rng: Generator) -> None:
     """Reaches the minimum on separable data, where it is far away"""
-    student.compare("fit_logistic", [(*separable(rng), near(rng, 0.02))], rtol=3e-3, atol=5e-3)
+    X, y = separable(rng)
+    many_steps, large_weights = (X * 2.5, y, near(rng, 0.015)), (np.tile(X / 5, (3, 1)), np.tile(y, 3), 0.012)
+    student.compare("fit_logistic", [many_steps, large_weights], rtol=3e-3, atol=5e-3)
 
 
 @check("fit_logistic")
