@@ -60,7 +60,8 @@ def record_answers(exercise: str, signatures: dict[str, Signature]) -> dict[str,
 def _answers(callee: Callee, calls: dict[str, Call]) -> dict[str, Value]:
     """None where there is no answer, or one too long to keep."""
     np.random.seed(0)  # some mistakes ignore rng, and a build must repeat
-    replies = {name: callee.call(call) for name, call in calls.items()}
+    with quiet():
+        replies = {name: callee.call(call) for name, call in calls.items()}
     return {name: None if r.error or _size(r.value) > MAX_NUMBERS else _rounded(r.value) for name, r in replies.items()}
 
 

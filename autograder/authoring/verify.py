@@ -70,13 +70,13 @@ def verify_exercise(exercise: str, entry: Entry, seeds: range) -> Findings:
             found.problems.append(f"the stub earns points from the {name} checks")
         for seed in tried:
             for version in (key.reference, *key.conventions):
-                for check in run_checks(suite, version, points, seed).checks:
+                for check in run_checks(suite, Version(version.source), points, seed).checks:
                     if not check.passed:
                         found.problems.append(
                             f"a right answer fails {name} {check.name} (seed {seed}): {check.message}"
                         )
     for mistake in key.catalogue:
-        version = key.version(mistake)
+        version = Version(key.version(mistake).source)
         affected = {task: 1.0 for task in points if mistake.function in version.uses(task)}
         for seed in seeds:
             result = run_checks(hidden, version, affected, seed)

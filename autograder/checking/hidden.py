@@ -15,8 +15,8 @@ from autograder.checking.runner import Suite
 from autograder.errors import UserError
 from autograder.submission.document import Cell
 from autograder.submission.program import build_program
-from autograder.worker.execute import Namespace
-from autograder.worker.wire import PROBE_SECONDS, Call, Reply
+from autograder.worker.execute import Namespace, plain
+from autograder.worker.wire import Call, Reply
 
 MAX_DRAWS = 10_000
 P = ParamSpec("P")
@@ -43,7 +43,7 @@ class Variant:
 
 
 class Version:
-    """Staff code, run in this process."""
+    """Staff code, run in this process as a student's would be."""
 
     def __init__(self, source: str) -> None:
         self.source = source
@@ -55,22 +55,32 @@ class Version:
         return Namespace(names)
 
     def call(self, call: Call) -> Reply:
-        return self.namespace.call(call, seconds=PROBE_SECONDS * call.probe)
+        return self.namespace.call(call, seconds=0)
 
     def uses(self, function: str) -> frozenset[str]:
         return self.namespace.uses(function)
+
+
+class Oracle(Version):
+    """The same without the guards, which cost more than most of these calls."""
+
+    def call(self, call: Call) -> Reply:
+        try:
+            return Reply(plain(self.namespace.evaluate(call)[0]))
+        except Exception as error:
+            return Reply(None, type(error).__name__, f"raised {error!r}")
 
 
 class ReferenceKey:
     def __init__(self, exercise: str, functions: list[str]) -> None:
         module = checks_module(exercise, "mistakes")
         self.catalogue: list[Variant] = module.MISTAKES
-        self.reference = Version(reference_source(exercise, functions))
+        self.reference = Oracle(reference_source(exercise, functions))
         self.conventions = [self.version(variant) for variant in getattr(module, "CONVENTIONS", [])]
         self._mistakes: dict[str, list[Mistake]] = {}
 
-    def version(self, variant: Variant) -> Version:
-        return Version(variant.applied_to(self.reference.source))
+    def version(self, variant: Variant) -> Oracle:
+        return Oracle(variant.applied_to(self.reference.source))
 
     def mistakes(self, function: str) -> list[Mistake]:
         if function not in self._mistakes:

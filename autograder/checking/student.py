@@ -20,10 +20,24 @@ from autograder.checking.values import (
     show_shape,
     split,
 )
-from autograder.worker.wire import Call
+from autograder.worker.wire import Call, Reply
 
 STATUSES = {"unwritten": "skipped", "timeout": "timeout"}
 REMEMBERED_CALLS = 6
+
+
+class Remembering:
+    """A check that chooses its inputs by the reference's answers then asks for the same answers again."""
+
+    def __init__(self, callee: Callee) -> None:
+        self.callee, self.uses = callee, callee.uses
+        self._replies: dict[Args, Reply] = {}
+
+    def call(self, call: Call) -> Reply:
+        key = (call.function, *((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in call.args))
+        if key not in self._replies:
+            self._replies[key] = self.callee.call(call)
+        return self._replies[key]
 
 
 class Student:
@@ -31,6 +45,7 @@ class Student:
 
     def __init__(self, callee: Callee, key: AnswerKey, signatures: Mapping[str, Signature]) -> None:
         self.callee, self.key, self.signatures = callee, key, signatures
+        self.reference = Remembering(key.reference)
         self.calls: list[tuple[Call, Parts]] = []  # the latest few
         self.called: set[str] = set()
         self.overwritten: dict[str, str] = {}  # by function: what it did to an argument
@@ -57,7 +72,7 @@ class Student:
         results: list[Parts | None] = []
         failure = None
         for args in comparison.cases:
-            expected = comparison.observe(self.key.reference, args)
+            expected = comparison.observe(self.reference, args)
             if expected is None:
                 raise LookupError(f"the reference has no answer for {self._describe(Call(function, args))}")
             got = None
@@ -76,7 +91,7 @@ class Student:
 
     def right(self, function: str, *args: Any) -> Parts:
         """The reference's results, for choosing inputs and stating what was expected."""
-        reply = self.key.reference.call(Call(function, args))
+        reply = self.reference.call(Call(function, args))
         if reply.error:
             raise LookupError(f"the reference {reply.message}")
         return split(reply.value, self.signatures[function].returns)

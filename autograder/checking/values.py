@@ -48,9 +48,9 @@ def fitted(part: np.ndarray, shape: Shape) -> np.ndarray | None:
 
 def close(got: np.ndarray, expected: np.ndarray, rtol: float = RTOL, atol: float = ATOL) -> bool:
     """Same shape and values. NaN matches only NaN."""
-    part = fitted(got, expected.shape)
-    if part is None:
-        return False
+    part = got if got.shape == expected.shape else fitted(got, expected.shape)
+    if part is None or not part.size:
+        return part is not None
     near = (np.abs(part - expected) <= atol + rtol * np.abs(expected)) & np.isfinite(expected)
     return bool(near.all() or (near | (part == expected) | (np.isnan(part) & np.isnan(expected))).all())
 

@@ -14,8 +14,8 @@ from autograder.grading.job import Grader, Job, give_up
 from autograder.grading.record import Record
 from autograder.worker.launch import launcher
 
-QUEUED_PER_PROCESS = 16  # keeps the processes busy while results are being saved
-BATCH_SECONDS = 0.25
+QUEUED_PER_PROCESS = 32  # keeps the processes busy while results are being saved
+BATCH_SECONDS = 0.5
 _grader: Grader
 
 

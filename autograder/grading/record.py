@@ -1,7 +1,7 @@
 """What grading found out about one submission. Stored as JSON in the gradebook, beside its marks."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from autograder.checking.result import Result
 
@@ -20,7 +20,7 @@ class Record:
     flags: list[str] = field(default_factory=list)  # what a TA should look at
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(self, default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> "Record":

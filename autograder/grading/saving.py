@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.utils import parse_utc
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Table, select, update
 
 from autograder.grading.gradebook import (
     CELL,
@@ -30,53 +30,56 @@ class Saver:
 
     def save(self, records: list[Record]) -> None:
         """In one transaction. It begins with a write, so what it then reads cannot change under it."""
+        if not records:
+            return
         with self.book.engine.begin() as connection:
-            upsert(connection, STUDENT, ["id"], [{"id": record.student} for record in records])
-            for record in records:
-                self._save(connection, record)
+            own_ids = self._register(connection, records)
+            stored = connection.execute(select(RECORD).where(RECORD.c.notebook_id.in_(own_ids)))
+            before = {row.notebook_id: Record.from_json(row.json) for row in stored}
+            cell_ids = [cell.id for cell in self.cells]  # named, so that nbgrader's index is used
+            query = select(GRADE).where(GRADE.c.cell_id.in_(cell_ids), GRADE.c.notebook_id.in_(own_ids))
+            old = {(row.cell_id, row.notebook_id): row for row in connection.execute(query)}
 
-    def _save(self, connection: Connection, record: Record) -> None:
-        notebook = self.notebooks[record.exercise]
-        who = {"assignment_id": notebook.assignment_id, "student_id": record.student}
-        upsert(connection, SUBMISSION, list(who), [who | {"timestamp": self._timestamp(record)}])
-        what = {
-            "notebook_id": notebook.id,
-            "assignment_id": connection.scalar(select(SUBMISSION.c.id).filter_by(**who)),
-        }
-        upsert(connection, SUBMITTED, list(what), [what])
-        own_id = connection.scalar(select(SUBMITTED.c.id).filter_by(**what))
-        stored = connection.scalar(select(RECORD.c.json).where(RECORD.c.notebook_id == own_id))
-        before = Record.from_json(stored) if stored else None
+            grades, comments, kept = [], [], []
+            for own_id, record in zip(own_ids, records, strict=True):
+                earlier = before.get(own_id)
+                blank = record.scores.get("written") == 0 < self.book.course.manifest.exercises[record.exercise].written
+                for cell in (cell for cell in self.cells if cell.notebook_id == self.notebooks[record.exercise].id):
+                    row = {"cell_id": cell.id, "notebook_id": own_id}
+                    if cell.type == "GradeCell":
+                        grades.append(row | _grade(cell.name, record, earlier, old.get((cell.id, own_id))))
+                    else:
+                        comments.append(
+                            row | {"auto_comment": "No response." if blank and cell.name == "written" else None}
+                        )
+                # A flag that the TA has cleared comes back only for a new reason.
+                if record.flags != (earlier.flags if earlier else []):
+                    connection.execute(update(SUBMITTED).filter_by(id=own_id).values(flagged=bool(record.flags)))
+                fingerprint = None if record.status == "failed" else record.fingerprint  # so that it is tried again
+                kept.append({"notebook_id": own_id, "fingerprint": fingerprint, "json": record.to_json()})
+            upsert(connection, GRADE, ["cell_id", "notebook_id"], grades)
+            upsert(connection, COMMENT, ["cell_id", "notebook_id"], comments)
+            upsert(connection, RECORD, ["notebook_id"], kept)
 
-        cells = [cell for cell in self.cells if cell.notebook_id == notebook.id]
-        graded = [cell for cell in cells if cell.type == "GradeCell"]
-        query = select(GRADE).where(GRADE.c.cell_id.in_([cell.id for cell in graded]), GRADE.c.notebook_id == own_id)
-        old = {row.cell_id: row for row in connection.execute(query)}
-        grades = [
-            {"cell_id": c.id, "notebook_id": own_id} | _grade(c.name, record, before, old.get(c.id)) for c in graded
-        ]
-        upsert(connection, GRADE, ["cell_id", "notebook_id"], grades)
-        blank = record.scores.get("written") == 0 and self.book.course.manifest.exercises[record.exercise].written
-        comments = [
+    def _register(self, connection: Connection, records: list[Record]) -> list[str]:
+        """Makes sure of each student, submission and submitted notebook. Returns the ids of the last."""
+        notebooks = [self.notebooks[record.exercise] for record in records]
+        upsert(connection, STUDENT, ["id"], [{"id": record.student} for record in records])
+        submissions = [
             {
-                "cell_id": cell.id,
-                "notebook_id": own_id,
-                "auto_comment": "No response." if blank and cell.name == "written" else None,
+                "assignment_id": notebook.assignment_id,
+                "student_id": record.student,
+                "timestamp": self._timestamp(record),
             }
-            for cell in cells
-            if cell.type == "SolutionCell"
+            for notebook, record in zip(notebooks, records, strict=True)
         ]
-        upsert(connection, COMMENT, ["cell_id", "notebook_id"], comments)
-        fingerprint = None if record.status == "failed" else record.fingerprint  # so that it is tried again
-        # A flag that the TA has cleared comes back only for a new reason.
-        if record.flags != (before.flags if before else []):
-            connection.execute(update(SUBMITTED).where(SUBMITTED.c.id == own_id).values(flagged=bool(record.flags)))
-        upsert(
-            connection,
-            RECORD,
-            ["notebook_id"],
-            [{"notebook_id": own_id, "fingerprint": fingerprint, "json": record.to_json()}],
-        )
+        upsert(connection, SUBMISSION, ["assignment_id", "student_id"], submissions)
+        submitted = [
+            {"notebook_id": notebook.id, "assignment_id": submission}
+            for notebook, submission in zip(notebooks, _ids(connection, SUBMISSION, submissions), strict=True)
+        ]
+        upsert(connection, SUBMITTED, ["notebook_id", "assignment_id"], submitted)
+        return _ids(connection, SUBMITTED, submitted)
 
     def _timestamp(self, record: Record) -> datetime | None:
         folder = self.book.course.folder("autograded", record.student, record.exercise)
@@ -104,3 +107,12 @@ def _grade(cell: str, record: Record, before: Record | None, old: Any) -> dict[s
             f"the answer for {cell.removeprefix('check_')} changed after it was marked by hand; the mark is kept"
         )
     return {"auto_score": score, "needs_manual_grade": changed or old.needs_manual_grade}
+
+
+def _ids(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> list[str]:
+    """Of rows whose first two columns are the table's unique key."""
+    first, second = list(rows[0])[:2]
+    conditions = (table.c[name].in_({row[name] for row in rows}) for name in (first, second))
+    found = connection.execute(select(table.c[first], table.c[second], table.c.id).where(*conditions))
+    ids = {(a, b): own_id for a, b, own_id in found}
+    return [ids[row[first], row[second]] for row in rows]

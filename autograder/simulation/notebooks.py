@@ -5,17 +5,20 @@ from typing import Any
 
 from autograder import kit
 from autograder.checking.public import signatures
+from autograder.submission.document import Cell
+from autograder.submission.program import build_program
 from autograder.submission.statements import split_statements
 
 
 def filled_notebook(exercise: str, source: str = "", written: str = "") -> dict[str, Any]:
-    """Each function goes into its own cell, and imports and helpers into the first."""
+    """A function goes into its own cell, unless an earlier one needs it. Imports and helpers go into the first."""
     notebook = json.loads((kit.EXERCISES / f"{exercise}.ipynb").read_bytes())
     tasks = list(signatures(exercise))
     answers: dict[str, list[str]] = {task: [] for task in tasks}
+    uses = build_program([Cell("code", source)], tasks).uses
     shared: list[str] = []
     for statement in split_statements(source):
-        task = next((task for task in tasks if task in statement.binds), None)
+        task = next((task for task in tasks if statement.binds & uses[task] & set(tasks)), None)
         (answers[task] if task else shared).append(statement.source)
     answers[tasks[0]][:0] = shared
     for cell in notebook["cells"]:

@@ -6,8 +6,10 @@ import os
 import resource
 import signal
 import site
+import struct
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,7 +29,7 @@ ALLOWED_CALLS = """
 SAFE_FCNTL = (0, 1, 2, 3, 4, 1030)  # duplicate, get and set flags; F_SETOWN could send signals
 SAFE_IOCTL = (0x5450, 0x5451)  # FIONCLEX, FIOCLEX
 CLONE_THREAD = 0x10000
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 
 
@@ -38,8 +40,14 @@ class Walls:
         if landlock_abi_version() < 3:
             raise OSError("this kernel's Landlock cannot stop files being truncated; Linux 6.2 or later can")
         self.files = _file_rules(scratch, private)
-        self.calls = _call_rules()
         self.prctl = ctypes.CDLL(None).prctl
+        self.prctl.argtypes = [ctypes.c_int, *[ctypes.c_void_p] * 4]
+        # Compiled once, since libseccomp would compile it again in every worker.
+        with tempfile.TemporaryFile() as compiled:
+            _call_rules().export_bpf(compiled)
+            compiled.seek(0)
+            self.instructions = ctypes.create_string_buffer(compiled.read())
+        self.filter = struct.pack("HP", len(self.instructions) // 8, ctypes.addressof(self.instructions))
         in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
         self.limits = {
             resource.RLIMIT_AS: in_use + memory_mb * 2**20,
@@ -60,7 +68,8 @@ class Walls:
             ceiling = resource.getrlimit(name)[1]
             lowest = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
             resource.setrlimit(name, (lowest, lowest))
-        self.calls.load()
+        if self.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self.filter, 0, 0):
+            raise OSError("the kernel refused the seccomp filter")
 
 
 def _file_rules(scratch: str, private: list[str]) -> Ruleset:

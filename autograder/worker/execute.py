@@ -76,7 +76,7 @@ class Namespace:
 
     def call(self, call: Call, seconds: float) -> Reply:
         def action() -> Reply:
-            result, args = self._evaluate(call)
+            result, args = self.evaluate(call)
             changed = [
                 position
                 for position, (sent, used) in enumerate(zip(call.args, args, strict=True))
@@ -96,7 +96,7 @@ class Namespace:
                 found += {other for other in code.co_names if other in self.names and other not in found}
         return frozenset(found)
 
-    def _evaluate(self, call: Call) -> tuple[Any, list[Any]]:
+    def evaluate(self, call: Call) -> tuple[Any, list[Any]]:
         function = self.names.get(call.function)
         if function is None:
             raise NotImplementedError(call.function)
@@ -105,7 +105,7 @@ class Namespace:
 
     def _argument(self, arg: Any) -> Any:
         if isinstance(arg, Call):
-            return np.asarray(self._evaluate(arg)[0], dtype=float)
+            return np.asarray(self.evaluate(arg)[0], dtype=float)
         if isinstance(arg, Seed):
             return np.random.default_rng(arg.number)
         return arg.copy() if isinstance(arg, np.ndarray) else arg
@@ -148,6 +148,8 @@ class Namespace:
 
 def plain(result: Any, depth: int = 0) -> Value:
     """Lists, tuples, NumPy and Python numbers all become the same data."""
+    if isinstance(result, float):
+        return float(result)
     if isinstance(result, list | tuple) and len(result) <= 8 and depth < 3:
         return [plain(item, depth + 1) for item in result]
     try:

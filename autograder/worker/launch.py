@@ -16,6 +16,14 @@ from autograder.errors import UserError
 from autograder.manifest import Limits
 from autograder.worker import ONE_THREAD
 
+# Set order repeats. Freed arrays are reused, in huge pages, since faulting pages in costs more than filling them.
+WORKER_SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+}
 PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
@@ -90,9 +98,7 @@ class Confined(Launcher):
         with theirs:
             self.server = subprocess.Popen(
                 _python("forkserver", theirs.fileno(), hidden, limits.model_dump(), warm),
-                env={name: os.environ[name] for name in PASSED_ON if name in os.environ}
-                | ONE_THREAD
-                | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"},
+                env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | ONE_THREAD | WORKER_SETTINGS,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

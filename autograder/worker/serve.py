@@ -32,6 +32,15 @@ DRAWING = (
     "ipywidgets",
 )
 
+WARM_UP = """
+import numpy as np
+from scipy import optimize, special, stats
+for _ in range(10):
+    x = np.random.default_rng(0).multivariate_normal([0, 0], np.eye(2), 5)
+    stats.norm.logpdf(x), stats.multivariate_normal.logpdf(x, [0, 0]), special.logsumexp(x, axis=1)
+    optimize.minimize(np.square, 1.0), np.unique(x), np.einsum("ij,ik->jk", x, x), str(x)
+"""
+
 
 class Inert(ModuleType):
     """Stands in for plotting libraries: a plot inside an answer costs no time and no points."""
@@ -59,6 +68,8 @@ class Inert(ModuleType):
 def preload() -> None:
     for name in POPULAR:
         importlib.import_module(name)
+    # First calls set up caches; paid here once, and not in every worker.
+    Namespace({}).run(WARM_UP, "", 1, frozenset(), seconds=0)
 
 
 def silence(*descriptors: int) -> None:

@@ -1,6 +1,7 @@
 """What crosses between grader and worker. Requests are pickled; replies, being untrusted, are JSON and floats."""
 
 import json
+import math
 import pickle
 import struct
 from dataclasses import dataclass, field
@@ -69,7 +70,7 @@ def receive_reply(stream: IO[bytes]) -> Reply | None:
 
         def take(entry: dict[str, list[int]]) -> np.ndarray:
             nonlocal numbers
-            size = int(np.prod(entry["shape"]))
+            size = math.prod(entry["shape"])
             array, numbers = numbers[:size].reshape(entry["shape"]), numbers[size:]
             return array
 

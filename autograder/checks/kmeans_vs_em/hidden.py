@@ -20,7 +20,8 @@ def cloud(rng: Generator, n: int, d: int, k: int) -> tuple[np.ndarray, np.ndarra
 @redrawn
 def unsettled(student: Student, rng: Generator, n: int, d: int, k: int, n_iter: int) -> Args | None:
     """No cluster is ever empty, and the last round still changes a label."""
-    X, start = cloud(rng, n, d, k)
+    X, _ = cloud(rng, n, d, k)
+    start = X[np.argsort(X[:, 0])[:k]] + rng.uniform(-0.1, 0.1, (k, d))  # all at one end, so they have far to go
     centers, labels = student.right("kmeans", X, start, 0)
     for _ in range(n_iter):
         previous, (centers, labels) = labels, student.right("kmeans", X, centers, 1)
