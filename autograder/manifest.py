@@ -1,5 +1,6 @@
 """course.yml: its shape, and errors that name the key."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +18,11 @@ MAX_BYTES = 1_000_000
 
 def parse_moment(text: Any) -> datetime:
     """A year-first date and time. A date alone means the end of that day."""
-    spelled = str(text).strip()
+    # 2027/3/1 9:00 becomes 2027-03-01 09:00.
+    spelled = re.sub(r"^(\d{4})[/.](\d+)[/.]", r"\1-\2-", str(text).strip())
+    spelled = re.sub(r"(?<=[- T])(\d)(?=[-: T]|$)", r"0\1", spelled).removesuffix(" UTC") + "Z" * spelled.endswith(
+        " UTC"
+    )
     try:
         moment = datetime.fromisoformat(spelled)
     except ValueError:

@@ -22,10 +22,18 @@ def edited(source, edits):
     return source
 
 
-def wrong_answers(name="mistakes"):
-    """(exercise, function, what is wrong, source)"""
-    listed = runpy.run_path(str(ANSWERS / f"{name}.py"))["MISTAKES"]
+def edited_answers(name, key):
+    """(exercise, function, what is different, source)"""
+    listed = runpy.run_path(str(ANSWERS / f"{name}.py"))[key]
     return [(e, function, what, edited(right_answer(e, style), edits)) for e, style, function, what, edits in listed]
+
+
+def wrong_answers(name="mistakes"):
+    return edited_answers(name, "MISTAKES")
+
+
+def liberties():
+    return edited_answers("liberties", "LIBERTIES")
 
 
 def points(exercise):

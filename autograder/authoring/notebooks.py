@@ -27,7 +27,7 @@ importlib.invalidate_caches()
 TEST = """\
 # BEGIN HIDDEN TESTS
 import sys as _sys
-_sys.path[:] = [_path for _path in _sys.path if _path not in ("", __import__("os").getcwd())]
+_sys.path[:] = [_path for _path in _sys.path if _path]
 if not hasattr(_sys.modules.get("autograder"), "grading"):  # a student's copy must not shadow the staff's
     for _name in [_name for _name in _sys.modules if _name.partition(".")[0] == "autograder"]:
         del _sys.modules[_name]

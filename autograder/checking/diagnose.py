@@ -1,6 +1,6 @@
 """Names the likely mistake behind a failed check, from behaviour alone. Says nothing rather than guess."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,9 +20,8 @@ EXCEPTIONS = {
 }
 
 
-def diagnose(check: Check, failure: Failure, student: Student, failed: Mapping[str, str | None]) -> str | None:
-    """The most specific explanation wins. `failed` holds the functions that have failed an ordinary check so far,
-    each with its diagnosis."""
+def diagnose(check: Check, failure: Failure, student: Student, failed: Collection[str]) -> str | None:
+    """The most specific explanation wins. `failed` holds the functions that have failed an ordinary check."""
     if failure.status in ("skipped", "timeout") or failure.error in ("crash", "undefined"):
         return None
     behind = [
@@ -35,7 +34,7 @@ def diagnose(check: Check, failure: Failure, student: Student, failed: Mapping[s
     # A result too odd to analyse gets no diagnosis. It must not stop the marking.
     with quiet(), suppress(ValueError, TypeError, LookupError, ArithmeticError):
         known = _known_mistake(student, failure, check.task, behind)
-        return known or inherited or stated or (None if failed.get(check.task) else _general(student))
+        return known or inherited or stated or (None if check.task in failed else _general(student))
     return inherited or stated
 
 

@@ -124,8 +124,10 @@ class Experiments:
         return None
 
     def special_case(self) -> str | None:
-        found = self._special_size()
-        for probe in self._of("special"):
+        passed = np.array([self.comparison.agree(a, b) for a, b in zip(self.results, self.rights, strict=True)])
+        found = self._special_size(passed)
+        # A function that is mostly right would pass any special case too.
+        for probe in self._of("special") if passed.mean() <= 0.4 else ():
             # A special case that makes the answer trivial proves nothing.
             if (
                 not found
@@ -135,8 +137,7 @@ class Experiments:
                 found = probe.words
         return found and f"Your function is right in a special case only: when {found}."
 
-    def _special_size(self) -> str | None:
-        passed = np.array([self.comparison.agree(a, b) for a, b in zip(self.results, self.rights, strict=True)])
+    def _special_size(self, passed: np.ndarray) -> str | None:
         if passed.sum() < MIN_CASES:
             return None
         for name, column in zip(

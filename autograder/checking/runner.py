@@ -38,7 +38,7 @@ def run_checks(
 ) -> Result:
     """Checks the functions in `points`, in the order of the lesson."""
     outcomes: list[Outcome] = []
-    failed: dict[str, str | None] = {}
+    failed: list[str] = []
     if unknown := [task for task in points if not any(check.task == task for check in suite.checks)]:
         raise UserError(f"{suite.exercise} has no function {unknown[0]}; it has {', '.join(suite.signatures)}")
     for task in filter(points.__contains__, suite.signatures):
@@ -53,7 +53,7 @@ def run_checks(
             if failure and explain:
                 failure.diagnosis = diagnose(check, failure, student, failed)
             if failure and not check.extreme:
-                failed[task] = failed.get(task) or failure.diagnosis
+                failed.append(task)
             overwritten = overwritten or student.overwritten.get(task, "")
             outcomes.append(_outcome(check.name, task, check.title, share, failure))
         if guarded:

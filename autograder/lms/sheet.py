@@ -25,7 +25,7 @@ COLUMNS = {  # the first spelling found wins
     "email": ("email", "emailaddress", "mail"),
     "submitted": ("lastmodifiedsubmission",),
 }
-PARTICIPANT = re.compile(r"[^\W\d][^\d]{2,}?(\d+)")  # "Participant 12", in any language
+PARTICIPANT = re.compile(r"[^\W\d]\D{2,}(\d+)")  # "Participant 12", in any language
 NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
@@ -122,14 +122,16 @@ def _kind(header: list[str], following: list[list[str]]) -> str | None:
     if {"student", "id", "sisloginid"} <= names or {"student", "id", "section"} <= names:
         return "canvas"
     known = names & {*COLUMNS["id"], *COLUMNS["email"]}
-    # A translated worksheet is known by its shape: many columns, and numbered participants in the first.
+    # A translated worksheet is known by its shape: many columns, numbered participants in the first, and "-" or a time.
     numbered = (
         len(header) >= 7
         and following
         and PARTICIPANT.fullmatch(following[0][0].strip())
         and not re.search(r"\d", header[0])
     )
-    if _squeezed(header[0]) == "identifier" or (numbered and _squeezed(header[0]) not in known and all(header[:7])):
+    if _squeezed(header[0]) == "identifier" or (
+        numbered and any(re.search(r"^-$|\d:\d\d", cell) for cell in following[0])
+    ):
         return "moodle"
     return "roster" if known and len(header) > 1 else None
 

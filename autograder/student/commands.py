@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 HINT_COUNTS = Path(".autograder-hints.json")
 WATCH_INTERVAL = 0.02
+Stamp = tuple[int, int] | None
 
 
 @dataclass
@@ -52,6 +53,7 @@ def check(options: Namespace) -> int:
     manifest = load_manifest()
     paths = [found for name in options.paths for found in _expand(name, manifest)] or _course_files(manifest)
     seed = secrets.randbits(32) if options.seed is None else options.seed
+    stamps = {path: _stamp(path) for path in paths}  # now, or a save during the first check would be missed
     confined = options.hidden and not options.unconfined
     with launcher(manifest.limits, confined, warm=options.watch or (confined and len(paths) > 1)) as workers:
         checker = Checker(manifest, workers, options.hidden, seed)
@@ -61,7 +63,7 @@ def check(options: Namespace) -> int:
             status = _progress(checker, paths)
         if options.watch:
             with suppress(KeyboardInterrupt):
-                for path in _saves(paths, workers):
+                for path in _saves(stamps, workers):
                     status = _report(checker, path, options.json)
     return status
 
@@ -142,21 +144,21 @@ def _expand(name: str, manifest: Manifest) -> list[str]:
     return files or [f"{exercise}.ipynb"]
 
 
-def _saves(paths: list[str], workers: Launcher) -> Iterator[str]:
+def _stamp(path: str) -> Stamp:
+    with suppress(OSError):
+        return (status := Path(path).stat()).st_mtime_ns, status.st_size
+    return None
+
+
+def _saves(checked: dict[str, Stamp], workers: Launcher) -> Iterator[str]:
     """Yields a file once it has changed and then stood still, so never half-written."""
-
-    def stamp(path: str) -> tuple[int, int] | None:
-        with suppress(OSError):
-            return (status := Path(path).stat()).st_mtime_ns, status.st_size
-        return None
-
-    checked = previous = {path: stamp(path) for path in paths}
+    previous = checked
     print("Watching for saves. Ctrl-C stops.", file=sys.stderr)
     while True:
         workers.prepare()
         time.sleep(WATCH_INTERVAL)
-        current = {path: stamp(path) for path in paths}
-        for path in paths:
+        current = {path: _stamp(path) for path in checked}
+        for path in current:
             if current[path] and checked[path] != current[path] == previous[path]:
                 checked = checked | {path: current[path]}
                 yield path

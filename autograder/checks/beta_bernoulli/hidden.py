@@ -32,7 +32,7 @@ def chance(rng: Generator) -> float:
 def kernel_values(student: Student, rng: Generator) -> None:
     """Has the shape of the log posterior"""
     cases = [(chance(rng), int(data.sum()), len(data), a, b) for data, a, b in samples(rng)]
-    student.compare("log_posterior_kernel", [*cases, (0.02, 0, 0, *prior(rng))], up_to_a_constant, atol=1e-5)
+    student.compare("log_posterior_kernel", [*cases, (0.02, 0, 0, 0.4, 0.7)], up_to_a_constant, atol=1e-5)
 
 
 @check("log_posterior_kernel", extreme=TOO_LARGE)

@@ -80,11 +80,13 @@ def sample_is_gaussian(student: Student, rng: Generator) -> None:
         student.fail("gave the same value many times", "Points are repeated or rounded.")
 
 
-@check("sample_bivariate")
+@check("sample_bivariate", false_failure=1e-10)
 def sample_uses_rng(student: Student, rng: Generator) -> None:
     """Draws n points from rng"""
     case = int(rng.choice([3, 5, 7])), *gaussian(rng, 1)
-    student.array("sample_bivariate", *case, fresh(rng), shape=(case[0], 2))
+    points = student.array("sample_bivariate", *case, fresh(rng), shape=(case[0], 2))
+    if np.abs(points.mean(axis=0) - case[1]).max() < 1e-6:
+        student.fail("gave a sample whose mean is exact", "The sample is centred, so its points are not independent.")
     require_own_generator(student, "sample_bivariate", case, rng)
 
 

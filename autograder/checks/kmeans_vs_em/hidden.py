@@ -31,6 +31,15 @@ def unsettled(student: Student, rng: Generator, n: int, d: int, k: int, n_iter: 
 
 
 @redrawn
+def trading(student: Student, rng: Generator) -> Args | None:
+    """The clusters swap points while their sizes stay the same, which is not yet convergence."""
+    X, _ = cloud(rng, 12, 2, 2)
+    start = X.mean(axis=0) + rng.uniform(-0.1, 0.1, (2, 2))
+    before, after = (student.right("kmeans", X, start, n_iter)[1] for n_iter in (0, 1))
+    return (X, start, 3) if 0 < before.sum() == after.sum() < len(X) and (before != after).any() else None
+
+
+@redrawn
 def elongated(student: Student, rng: Generator) -> tuple[Args, np.ndarray] | None:
     """Two thin parallel clusters, and a start from which right k-means fails while right EM succeeds."""
     truth = np.arange(60) % 2
@@ -55,22 +64,22 @@ def accuracy(student: Student, labels: np.ndarray, truth: np.ndarray) -> float:
     return float(student.right("clustering_accuracy", labels.astype(int), truth)[0])
 
 
-def kmeans_cases(student: Student, rng: Generator) -> list[Args]:
+def kmeans_cases(student: Student, rng: Generator, count: int = 5) -> list[Args]:
     sizes = (6, 2, 2, 1), (10, 1, 3, 1), (16, 3, 3, 2), (40, 2, 2, 3), (60, 4, 5, 3)
-    return [unsettled(student, rng, *size) for size in sizes]
+    return [unsettled(student, rng, *size) for size in sizes[:count]]
 
 
 @check("kmeans", weight=3)
 def moved_centres(student: Student, rng: Generator) -> None:
     """Assigns and moves exactly n_iter times"""
-    student.compare("kmeans", kmeans_cases(student, rng), only=["centers"])
+    student.compare("kmeans", [*kmeans_cases(student, rng), trading(student, rng)], only=["centers"])
 
 
 @check("kmeans", weight=2)
 def labels_and_long_clusters(student: Student, rng: Generator) -> None:
     """Labels by the returned centres, and so cuts across elongated clusters"""
     (X, _, centers, _, n_iter), _ = elongated(student, rng)
-    student.compare("kmeans", [*kmeans_cases(student, rng)[:3], (X, centers, n_iter)])
+    student.compare("kmeans", [*kmeans_cases(student, rng, 3), (X, centers, n_iter)])
 
 
 @check("kmeans", extreme=EMPTY)

@@ -10,7 +10,7 @@ from autograder.checking.values import show
 OVERFLOW = (
     "At large logits the exponential overflows or the sigmoid rounds to 0 or 1. Use a form that avoids it, not a clip."
 )
-UNFINISHED = "The optimiser stops before it reaches the minimum. Run it until the gradient is tiny."
+UNFINISHED = "The fit stops short of the minimum: too few steps, a loose stopping rule, or a bound on w or lam."
 ABOUT: dict[str, Any] = {"rtol": 2e-3, "atol": 3e-3}  # the stub's "about 1e-3"
 X = np.array([[1, 0.5, -1], [-0.5, 1.5, 0.3], [0.8, -1, 0.6], [-1.2, -0.4, 1], [0.3, 0.9, -0.7], [1.5, 0.2, 0.4]])
 Y = np.array([1.0, 0, 0, 0, 1, 0])

@@ -1,0 +1,38 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from autograder.worker import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+from driving import CourseFolder, cli  # noqa: E402
+
+from autograder.manifest import Limits  # noqa: E402
+from autograder.worker.launch import launcher  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def blank_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank") / "course"
+    assert cli("init", folder).status == 0
+    return folder
+
+
+@pytest.fixture
+def course(blank_course, tmp_path):
+    return CourseFolder(shutil.copytree(blank_course, tmp_path / "my course"))
+
+
+@pytest.fixture(scope="session")
+def workers():
+    limits = Limits(call_seconds=1, memory_mb=256, output_mb=1, file_mb=1, threads=8)
+    with launcher(limits, confined=True, warm=True) as confined:
+        yield confined

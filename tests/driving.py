@@ -1,0 +1,145 @@
+"""Drives the product as its users do."""
+
+import csv
+import io
+import json
+import subprocess
+import zipfile
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus import edited, points, right_answer
+from nbgrader.api import Gradebook
+
+from autograder.checking.hidden import hidden_suite
+from autograder.checking.submission import check_program, program_for
+from autograder.cli import main
+from autograder.simulation.notebooks import filled_notebook
+from autograder.submission.document import parse_cells
+
+EM, BETA = "01_em_mixture", "07_beta_bernoulli"
+IN_BITS = {"def kl_curve(": "def kl_curve(*args):\n    return in_nats(*args) / np.log(2)\n\n\ndef in_nats("}
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+
+def cli(*arguments):
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = main(list(map(str, arguments)))
+    return Run(status, out.getvalue(), err.getvalue())
+
+
+def run(*command, cwd=None, env=None, expect=0):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+    assert done.returncode == expect, done.stdout + done.stderr
+    return Run(done.returncode, done.stdout, done.stderr)
+
+
+def notebook(exercise=BETA, edits=None, written="Because of Bayes' rule."):
+    """A right answer, unless edited. IN_BITS makes that of BETA worth 8 of 10."""
+    return filled_notebook(exercise, edited(right_answer(exercise, "vectorised"), edits or {}), written)
+
+
+def code(source):
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": None}
+
+
+def markdown(source):
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def cell(book, name):
+    return next(found for found in book["cells"] if found.get("id") == name)
+
+
+def as_bytes(content):
+    if isinstance(content, dict):
+        content = json.dumps(content, ensure_ascii=False)
+    return content.encode() if isinstance(content, str) else content
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return buffer.getvalue()
+
+
+def hidden_result(workers, content, exercise=BETA, name="answer.ipynb", seed=0):
+    suite = hidden_suite(exercise)
+    program = program_for(suite, parse_cells(name, as_bytes(content)))
+    return check_program(suite, program, points(exercise), workers, seed)
+
+
+def lost(result):
+    return [task for task, part in result.by_task().items() if not part.passed]
+
+
+def read_csv(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+@dataclass
+class CourseFolder:
+    root: Path
+
+    def submit(self, student, content, exercise=BETA, name=None, time=None):
+        folder = self.root / "submitted" / student / exercise
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / (name or f"{exercise}.ipynb")).write_bytes(as_bytes(content))
+        if time:
+            (folder / "timestamp.txt").write_text(time, encoding="utf-8")
+        return folder
+
+    def edit(self, old, new):
+        path = self.root / "course.yml"
+        path.write_text(edited(path.read_text(encoding="utf-8"), {old: new}), encoding="utf-8")
+
+    def set_due(self, due, exercise=BETA):
+        self.edit(f"  {exercise}:\n", f"  {exercise}:\n    due: {due}\n")
+
+    def do(self, command, *arguments, expect=0):
+        done = cli(command, self.root, *arguments)
+        assert done.status == expect, done.out + done.err
+        return done
+
+    def nbgrader(self, *arguments, expect=0):
+        return run("nbgrader", *arguments, cwd=self.root, expect=expect)
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "probabilistic-ml")
+
+    def scores(self):
+        """Through nbgrader's own API."""
+        with self.gradebook() as book:
+            submissions = [s for assignment in book.assignments for s in assignment.submissions]
+            return {(s.student_id, s.name): round(s.score, 6) for s in submissions}
+
+    def mark(self, student, score, comment=None, exercise=BETA):
+        """As formgrader does."""
+        with self.gradebook() as book:
+            grade = book.find_grade("written", exercise, exercise, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            book.find_comment("written", exercise, exercise, student).manual_comment = comment
+            book.db.commit()
+
+    def exported(self, exercise=BETA):
+        self.do("export", "--no-feedback")
+        rows = read_csv(self.root / "export" / "grades.csv")
+        return {row["student_id"]: row for row in rows if row["exercise"] == exercise}
+
+    def collect(self, files, *arguments, expect=0):
+        download = self.root.parent / "download.zip"
+        download.write_bytes(zipped(files))
+        return self.do("collect", download, *arguments, expect=expect)
+
+    def submitted(self):
+        base = self.root / "submitted"
+        return sorted(path.relative_to(base).as_posix() for path in base.rglob("*") if path.is_file())

@@ -1,0 +1,174 @@
+"""The guards, tried only against files, processes and loopback servers that the tests make."""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from driving import BETA, cli, notebook, run
+
+from autograder import kit
+from autograder.manifest import Limits
+from autograder.submission.document import Cell
+from autograder.submission.program import build_program
+from autograder.worker.launch import launcher
+from autograder.worker.remote import Remote
+from autograder.worker.wire import Call
+
+
+def attempt(workers, body):
+    source = f"import ctypes, gc, os, resource, socket, subprocess, sys, threading, time\ndef f():\n    {body}"
+    with Remote(build_program([Cell("code", source)], ["f"]), workers) as remote:
+        return remote.call(Call("f", ()))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "open(PATH).read()",
+        "open(PATH, 'a').write('x')",
+        "os.open(PATH, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(PATH, 0)",
+        "os.remove(PATH)",
+        "os.rename(PATH, 'mine')",
+        "os.link(PATH, 'mine')",
+        "os.chmod(PATH, 0o777)",
+        "os.utime(PATH, (0, 0))",
+        "os.listdir(os.path.dirname(PATH))",
+        "open(PATH + '.new', 'w')",
+    ],
+)
+def test_files_are_out_of_reach(workers, tmp_path, body):
+    target = tmp_path / "private.txt"
+    target.write_bytes(b"private")
+    before = target.stat()
+    assert attempt(workers, body.replace("PATH", repr(str(target)))).error == "PermissionError"
+    assert (list(tmp_path.iterdir()), target.stat().st_ctime_ns) == ([target], before.st_ctime_ns)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"open({str(kit.checks_folder(BETA) / 'hidden.py')!r})",
+        f"open({str(kit.solution_file(BETA))!r})",
+        "import autograder.checks.beta_bernoulli.hidden",
+        "open('/proc/self/environ')",
+        "subprocess.run([sys.executable, '-c', ''])",
+        "os.execv(sys.executable, [sys.executable, '-c', ''])",
+        "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+        "import fcntl; fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())",
+    ],
+)
+def test_the_kit_and_the_system_are_out_of_reach(workers, body):
+    assert attempt(workers, body).error in ("PermissionError", "ModuleNotFoundError", "ValueError")
+
+
+def test_the_worker_holds_no_check_secret_or_stray_file(monkeypatch):
+    monkeypatch.setenv("TA_TOKEN", "private")
+    with launcher(Limits(), confined=True, warm=False) as workers:
+        assert attempt(workers, "return 'TA_TOKEN' in os.environ").value == 0
+        assert attempt(workers, "return sum('autograder.check' in name for name in sys.modules)").value == 0
+        count = "return sum(ctypes.CDLL(None).fcntl(fd, 1) >= 0 for fd in range(1024))"
+        assert attempt(workers, count).value == 5  # three times /dev/null, and the two pipes
+
+
+@pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
+def test_no_socket_can_be_opened(workers, tmp_path_factory, kind):
+    family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
+    style = socket.SOCK_STREAM if kind == "tcp" else socket.SOCK_DGRAM
+    with socket.socket(family, style) as server:
+        server.bind(str(tmp_path_factory.mktemp("s") / "s") if kind == "unix" else ("127.0.0.1", 0))
+        if kind == "tcp":
+            server.listen()
+        body = f"socket.socket({family.value}, {style.value}).connect({server.getsockname()!r})"
+        assert attempt(workers, body).error == "PermissionError"
+
+
+def test_no_signal_can_be_sent(workers):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert attempt(workers, f"os.kill({bystander.pid}, 9)").error == "PermissionError"
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
+
+
+def test_honest_files_threads_and_late_imports_work_and_leave_nothing(workers):
+    assert attempt(workers, "open('log.txt', 'w').write('x'); return len(os.listdir())").value == 1
+    assert attempt(workers, "return len(os.listdir())").value == 0
+    pool = "from concurrent.futures import ThreadPoolExecutor as P; return sum(P(2).map(abs, [-1, 2]))"
+    assert attempt(workers, pool).value == 3
+    assert attempt(workers, "import scipy.signal, fractions; return fractions.Fraction(1, 2)").value == 0.5
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("open('big', 'wb').write(bytes(2**21))", "File too large"),
+        ("[open(str(n), 'w').close() for n in range(999)]; time.sleep(9)", "more than 1 MB of files"),
+        ("[threading.Thread(target=time.sleep, args=[9]).start() for _ in range(12)]; time.sleep(9)", "8 threads"),
+        ("import signal; signal.signal(signal.SIGPROF, signal.SIG_IGN)\n    while True: pass", "stopped after 1 s"),
+    ],
+)
+def test_limits_hold(workers, body, words):
+    assert words in attempt(workers, body).message
+
+
+def test_the_whole_submission_has_a_time_limit():
+    program = build_program([Cell("code", "import time\ndef f(): time.sleep(0.3)")], ["f"])
+    with launcher(Limits(submission_seconds=0.5), True, False) as workers, Remote(program, workers) as remote:
+        replies = [remote.call(Call("f", ())) for _ in range(9)]
+    assert (replies[0].error, replies[-1].error) == ("", "timeout")
+
+
+def test_waiting_for_a_busy_processor_is_not_a_time_out():
+    with launcher(Limits(call_seconds=0.4), True, False) as workers, ExitStack() as stack:
+        core = {min(os.sched_getaffinity(0))}
+        os.sched_setaffinity(workers.server.pid, core)
+        for _ in range(8):
+            hog = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(hog.kill)
+            os.sched_setaffinity(hog.pid, core)
+        body = "end = time.process_time() + 0.25\n    while time.process_time() < end: pass\n    return 1"
+        assert attempt(workers, body).value == 1
+
+
+def test_no_process_or_scratch_folder_is_left():
+    with launcher(Limits(), True, False) as workers:
+        worker = workers.start()
+    assert not psutil.pid_exists(worker.pid)
+    assert not os.path.exists(worker.scratch)
+    worker.requests.close(), worker.replies.close()
+
+
+def test_the_course_is_out_of_reach_when_grading(course):
+    course.submit("classmate", notebook())
+    names = ("secret.key", "gradebook.db", f"source/{BETA}/{BETA}.ipynb", f"submitted/classmate/{BETA}/{BETA}.ipynb")
+    for number, name in enumerate(names):
+        peek = f"def kl_curve(*args):\n    open({str(course.root / name)!r})\n    return right(*args)\n\n\ndef right("
+        course.submit(f"peeker{number}", notebook(edits={"def kl_curve(": peek}))
+    course.do("grade")
+    assert sorted(course.scores().values()) == [8, 8, 8, 8, 10]
+
+
+def test_without_confinement_grading_refuses_and_names_the_ways_on(course, monkeypatch):
+    path = course.submit("a", notebook()) / f"{BETA}.ipynb"
+    monkeypatch.setattr("autograder.worker.launch.sys", SimpleNamespace(platform="darwin", executable=sys.executable))
+    for refused in (cli("grade", course.root), cli("check", "--hidden", path)):
+        assert refused.status == 2
+        assert all(way in refused.err for way in ("WSL", "container", "--unconfined"))
+    assert course.scores() == {}
+    assert cli("check", path).status == cli("check", "--hidden", "--unconfined", path).status == 0
+    course.do("grade", "--unconfined")
+    assert course.scores() == {("a", BETA): 10}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="every other test here already runs as an ordinary user")
+def test_it_holds_without_roots_powers(tmp_path):
+    target = tmp_path / "private.txt"
+    target.write_bytes(b"private")
+    (tmp_path / "answer.py").write_text(f"def kl_curve(*args):\n    open({str(target)!r})", encoding="utf-8")
+    command = "setpriv", "--bounding-set=-all", "--inh-caps=-all", "autograder", "check", "--hidden", "answer.py"
+    assert "PermissionError" in run(*command, cwd=tmp_path, expect=1).out

@@ -1,0 +1,231 @@
+"""From an LMS download to grade files. All the people here are invented."""
+
+import csv
+import stat
+import zipfile
+from pathlib import PurePosixPath
+
+import pytest
+from driving import BETA, EM, IN_BITS, notebook, read_csv, zipped
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.errors import UserError
+from autograder.lms.naming import lms_labels, plain_labels
+from autograder.lms.sheet import read_sheet, write_csv
+
+RIGHT, WRONG = notebook(written=""), notebook(edits=IN_BITS, written="")
+NAME = f"{BETA}.ipynb"
+WORKSHEET = """\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (submission)","Last modified (grade)","Feedback comments"
+"Participant 11","Jane Doe",jane@example.org,Submitted,,28.00,Yes,"Monday, 1 March 2027, 11:58 PM",-,
+"Participant 12","Jane Doe",jd@example.org,Submitted,,28.00,Yes,"Tuesday, 2 March 2027, 9:00 AM",-,
+"Participant 13","Иван Иванов",ivan@example.org,"No submission",,28.00,Yes,-,-,
+"""
+
+
+def saved(course, text, name="sheet.csv"):
+    (course.root.parent / name).write_text(text, encoding="utf-8")
+    return course.root.parent / name
+
+
+def test_canvas_from_download_to_import(course):
+    files = {
+        f"doejane_LATE_1234_900_{NAME}": WRONG,
+        f"doejane_LATE_1234_905_{BETA}-1.ipynb": RIGHT,
+        "van_der_berg_77_901_2027_01_homework.ipynb": WRONG,
+        "山田_88_902_work.zip": zipped(
+            {"work/mine.ipynb": RIGHT, "__MACOSX/._mine.ipynb": b"x", "work/.ipynb_checkpoints/a.ipynb": WRONG}
+        ),
+        "formula_99_903_answers.pdf": b"%PDF",
+        "linker_55_link.html": b"<html>",
+    }
+    out = course.collect(files).out
+    assert "gives no time" in out and "marks 1 as late" in out
+    assert course.submitted() == [
+        f"1234/{BETA}/{BETA}-1.ipynb", f"55/{BETA}/link.html", f"77/{BETA}/2027_01_homework.ipynb",
+        f"88/{BETA}/mine.ipynb", f"99/{BETA}/answers.pdf",
+    ]  # fmt: skip
+    assert "5 unchanged" in course.collect(files).out
+    assert len(list((course.root / "originals").iterdir())) == 1
+    course.do("grade", expect=1)
+    course.do("export")
+    table = read_csv(course.root / "export/canvas.csv")
+    assert list(table[0]) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", BETA]
+    assert {row["ID"]: row[BETA] for row in table} == {
+        "": "14",
+        "1234": "10",
+        "77": "8",
+        "88": "10",
+        "99": "",
+        "55": "",
+    }
+    with zipfile.ZipFile(course.root / f"export/feedback-{BETA}.zip") as feedback:
+        assert f"doejane_LATE_1234_905_{BETA}-feedback.html" in feedback.namelist()
+
+    sheet = 'Student,ID,SIS User ID,SIS Login ID,Section,07 Beta Bernoulli (42)\n    Points Possible,,,,,7.00\n"Doe, Jane",1234,,jd,A,\n=1+1,99,,f,A,3.00\n<b>,77,,b,A,EX\n'
+    course.do("export", "--sheet", saved(course, sheet))
+    cells = [(row["Student"], row["07 Beta Bernoulli (42)"]) for row in read_csv(course.root / "export/canvas.csv")]
+    assert cells == [("Points Possible", "7"), ("Doe, Jane", "5"), ("'=1+1", "3.00"), ("<b>", "EX")]
+
+
+def test_a_resubmission_replaces_and_an_old_download_does_not(course):
+    first, second = (
+        {f"Jane Doe_11_assignsubmission_file/{NAME}": WRONG},
+        {"Jane Doe_11_assignsubmission_file_new.ipynb": RIGHT},
+    )
+    course.collect(first)
+    assert "1 replaced" in course.collect(second).out
+    assert "1 older" in course.collect(first).out
+    assert course.submitted() == [f"Jane_Doe/{BETA}/new.ipynb"]
+    assert len(list((course.root / "replaced").rglob(NAME))) == 1
+
+
+@pytest.mark.parametrize("translated", [False, True])
+def test_moodle_from_download_to_worksheet(course, translated):
+    text = WORKSHEET
+    if translated:
+        header = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet,Feedback"
+        text = (
+            "\n".join([header, *text.splitlines()[1:]])
+            .replace("Participant ", "Teilnehmer/in")
+            .replace("28.00", '"28,00"')
+        )
+    course.set_due("2027-03-01")
+    files = {f"Jane Doe_11_assignsubmission_file_/{NAME}": RIGHT, f"Jane Doe_12_assignsubmission_file/{NAME}": WRONG}
+    course.collect(files, "--roster", saved(course, text))
+    course.do("grade")
+    assert "--sheet" in course.do("export").out
+    course.do("export", "--sheet", saved(course, text))
+    with (course.root / f"export/moodle-{BETA}.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.reader(file))
+    assert [row[4] for row in rows[1:]] == (["20,00", "16,00", ""] if translated else ["20.00", "14.40", ""])
+    assert rows[1][-2:] == ["-", f"{BETA}: 10 / 14"]
+    assert course.exported()["ivan@example.org"]["status"] == "missing"
+    with zipfile.ZipFile(course.root / f"export/feedback-{BETA}.zip") as feedback:
+        assert f"Jane Doe_12_assignsubmission_file/{BETA}-feedback.html" in feedback.namelist()
+
+
+def test_an_ambiguous_name_is_asked_about(course):
+    roster = saved(course, 'id,name\ns1,Jane Doe\ns2,"Doe, Jane"\ns3,José Núñez\n')
+    files = {f"Jane Doe_11_assignsubmission_file/{NAME}": RIGHT, f"Jose Nunez_12_assignsubmission_file/{NAME}": RIGHT}
+    assert "It could be s1 or s2" in course.collect(files, "--roster", roster, expect=1).out
+    assert course.submitted() == [f"s3/{BETA}/{NAME}"]
+    course.collect(files, "--match", "11=s2")
+    course.collect(files)
+    assert course.submitted() == [f"s2/{BETA}/{NAME}", f"s3/{BETA}/{NAME}"]
+
+
+def test_a_later_roster_names_students_without_doubling_them(course):
+    files = {f"Jane Doe_11_assignsubmission_file/{NAME}": RIGHT}
+    course.collect(files)
+    course.collect(files, "--roster", saved(course, "id,last name,first name,email\ns1,Doe,Jane,jane@example.org\n"))
+    course.collect({f"Jane Doe_57_assignsubmission_file/{EM}.ipynb": notebook(EM)})
+    assert [(student, row["email"]) for student, row in course.exported().items()] == [("Jane_Doe", "jane@example.org")]
+
+
+def test_blackboard_takes_one_whole_attempt_in_the_courses_zone(course):
+    course.edit("timezone: UTC", "timezone: America/New_York")
+    old, new = "Home work_1_j_doe_attempt_2027-03-01-10-00-00", "Home work_1_j_doe_attempt_2027-03-02-10-00-00"
+    files = {
+        f"{old}_a.ipynb": WRONG,
+        f"{old}_b.ipynb": notebook(EM),
+        f"{old}.txt": b"",
+        f"{new}_c.ipynb": RIGHT,
+        f"{new}.txt": b"",
+    }
+    out = course.collect(files | {"Home work_1_roe_attempt_2027-03-01-09-00-00_d.ipynb": RIGHT}).out
+    assert out.count("a later attempt replaces it") == 2
+    assert [name for name in course.submitted() if name.startswith("j_doe")] == [
+        f"j_doe/{BETA}/c.ipynb",
+        f"j_doe/{BETA}/timestamp.txt",
+    ]
+    course.do("grade")
+    assert course.exported()["j_doe"]["submitted_utc"] == "2027-03-02 15:00:00"
+
+
+@pytest.mark.parametrize(
+    ("names", "owners"),
+    [
+        ([f"ann/{NAME}", "bob/work/x.ipynb"], ["ann", "bob"]),
+        ([f"week 1/ann/{BETA}/{NAME}", f"week 1/bob/{BETA}/{NAME}"], ["ann", "bob"]),
+        (["all/ann.ipynb", f"all/bob_{NAME}", f"all/{BETA}-cy (1).ipynb"], ["ann", "bob", "cy"]),
+        (["ann/homework.ipynb"], ["ann"]),
+        ([f"ann/{BETA}/{NAME}"], ["ann"]),
+        ([f"{BETA}/ann.ipynb", f"{BETA}/bob.zip/x.ipynb", NAME], ["ann", "bob"]),
+    ],
+)
+def test_plain_folders(names, owners):
+    paths = list(map(PurePosixPath, names))
+    assert lms_labels(paths) == {}
+    assert [label.person.key for label in plain_labels(dict.fromkeys(paths, BETA), [BETA]).values()] == owners
+
+
+@given(
+    st.from_regex(r"[a-zя山][a-zя山_]{0,9}", fullmatch=True),
+    st.booleans(),
+    st.integers(1, 10**9),
+    st.from_regex(r"[\w ]{1,12}", fullmatch=True),
+)
+def test_any_canvas_name_gives_its_user_id(name, late, user, file):
+    (label,) = lms_labels([PurePosixPath(f"{name}_{'LATE_' * late}{user}_77_{file}.ipynb")]).values()
+    assert (label.person.key, label.late, label.file) == (str(user), late, f"{file}.ipynb")
+
+
+def test_unsafe_entries_are_refused_and_the_rest_collected(course, monkeypatch):
+    monkeypatch.setattr("autograder.lms.archive.MAX_STUDENT_ZIP_MB", 1)
+    link = zipfile.ZipInfo(f"linker/{NAME}")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    files = {
+        f"ann/{NAME}": RIGHT,
+        f"../out/{NAME}": RIGHT,
+        "C:\\out.ipynb": RIGHT,
+        link: b"x",
+        "big.zip": zipped({NAME: bytes(2**21)}),
+    }
+    out = course.collect(files, expect=1).out
+    assert [out.count(words) for words in ("leads out", "is a link", "more than 1 MB")] == [2, 1, 1]
+    assert course.submitted() == [f"ann/{BETA}/{NAME}", f"big/{BETA}/big.zip"]
+    assert not (course.root.parent / "out").exists()
+    assert "cannot be unpacked" in course.do("collect", saved(course, "text", "x.zip"), expect=2).err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,name,email\n007,"Doe, Jane",j@example.org\n',
+        "\ufeffID;Name;E-mail\r\n007;Doe, Jane;j@example.org\r\n;;\r\n",
+        "Class list, spring\n\nStudent ID\tLast name\tFirst name\tEmail Address\n\n007 \tDoe\tJane\tj@example.org",
+        'sep=;\nemail; USERNAME; Full_Name;\nj@example.org; 007; "Doe, Jane";\n',
+    ],
+)
+def test_rosters_as_spreadsheets_save_them(tmp_path, text):
+    (tmp_path / "r.csv").write_bytes(text.encode())
+    assert [(p.key, p.name, p.email) for p in read_sheet(tmp_path / "r.csv").people()] == [
+        ("007", "Doe, Jane", "j@example.org")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("id,name\n1,José".encode("cp1252"), "CSV UTF-8"),
+        (b"colour,size\nred,1", "no header"),
+        (b"id,name\n1,Ann\n1,Bob", "to both"),
+        (b"id,name\n1.23E+11,Ann", "rounded"),
+        (b"id,name\n1,Doe, Jane", "more cells"),
+    ],
+)
+def test_bad_rosters_name_the_cause(tmp_path, data, cause):
+    (tmp_path / "r.csv").write_bytes(data)
+    with pytest.raises(UserError, match=cause):
+        read_sheet(tmp_path / "r.csv").people()
+
+
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1))
+def test_any_name_stays_text_in_a_csv(tmp_path_factory, name):
+    path = tmp_path_factory.getbasetemp() / "names.csv"
+    write_csv(path, [["name", "score"], [name, 1.5]])
+    (row,) = read_csv(path)
+    assert row["name"] in (name, f"'{name}") and row["score"] == "1.5"
+    assert not row["name"].startswith(("=", "@")) or len(name) == 1

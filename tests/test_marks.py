@@ -1,0 +1,135 @@
+"""Right answers earn everything, wrong ones do not, and credit is fair."""
+
+import numpy as np
+import pytest
+from corpus import EXERCISES, MANIFEST, STYLES, edited, liberties, points, right_answer, wrong_answers
+from driving import BETA, EM, hidden_result, lost
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from autograder.authoring.verify import verify_exercise
+from autograder.checking import chance
+from autograder.checking.hidden import Version, hidden_suite, reference_key
+from autograder.checking.public import public_suite, signatures
+from autograder.checking.runner import run_checks, share_out
+from autograder.grading.course import seed_for
+from autograder.manifest import Limits
+from autograder.worker.launch import launcher
+
+
+def check(exercise, source, seed=0, suite=hidden_suite):
+    return run_checks(suite(exercise), Version(source), points(exercise), seed)
+
+
+@pytest.mark.parametrize("exercise", MANIFEST.exercises)
+def test_verify_holds(exercise):
+    found = verify_exercise(exercise, MANIFEST.exercises[exercise], range(2))
+    assert found.problems == []
+    assert found.mistakes >= 12
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_right_answers_earn_everything(exercise, style):
+    source = right_answer(exercise, style)
+    assert check(exercise, source, suite=public_suite).text().count("✗") == 0
+    for seed in range(1 if style == "loops" else 4):
+        result = check(exercise, source, seed)
+        assert result.score == 10, result.text()
+
+
+@pytest.mark.parametrize("style", STYLES[:3])
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_right_answers_earn_everything_confined(workers, exercise, style):
+    result = hidden_result(workers, right_answer(exercise, style), exercise, "answer.py")
+    assert (result.score, result.notes) == (10, []), result.text()
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_blind_mistakes_lose_points_only_where_they_matter(exercise):
+    for name, function, what, source in wrong_answers() + wrong_answers("later_mistakes"):
+        # Rounding the slice's count shows only at sizes where rounding it up, which is right, would fail too.
+        if name != exercise or "count inside the slice is truncated" in what:
+            continue
+        result = check(exercise, source)
+        assert function in lost(result), what
+        assert result.score > 0, what
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_liberties_cost_nothing_and_guards_only_the_extreme_checks(exercise):
+    extreme = {check.name for check in hidden_suite(exercise).checks if check.extreme}
+    with launcher(Limits(), confined=True, warm=True) as workers:
+        for _, _, what, source in (entry for entry in liberties() if entry[0] == exercise):
+            failed = {c.name for c in hidden_result(workers, source, exercise, "a.py").checks if not c.passed}
+            assert failed <= (extreme if what.endswith("(guard)") else set()), what
+
+
+def test_a_mistake_costs_only_what_depends_on_it():
+    source = edited(reference_key(EM).reference.source, {"counts / len(x)": "counts / len(x) ** 2"})
+    assert lost(check(EM, source)) == ["m_step", "fit_em"]
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+@pytest.mark.parametrize(
+    "body", ["None", "0.0", "float('nan')", "args[0]", "(1.0, 0.01)", "(1.0, 0.005, 17000.0)", "'yes'"]
+)
+def test_constants_earn_nothing(exercise, body):
+    source = "".join(f"def {name}(*args):\n    return {body}\n" for name in signatures(exercise))
+    result = check(exercise, source)
+    assert (result.score, result.unjudged) == (0, [])
+
+
+def test_the_four_named_checks_are_easy_to_find():
+    names = {check.name for exercise in EXERCISES for check in hidden_suite(exercise).checks}
+    assert names >= {
+        "log_l_rises",
+        "degeneracy_with_reg_covar",
+        "conditional_sample_matches_to_two_decimals",
+        "n_eff_below_n",
+    }
+
+
+def test_two_decimals_means_two_decimals():
+    exercise = "05_conditional_gaussian"
+    biased = edited(reference_key(exercise).reference.source, {"y.mean()": "y.mean() + 0.02"})
+    (outcome,) = (c for c in check(exercise, biased).checks if "two_decimals" in c.name)
+    assert outcome.status == "failed"
+
+
+def test_seeds_differ_by_secret_student_and_exercise_and_repeat():
+    seeds = {
+        seed_for(secret, student, exercise) for secret in (b"a", b"b") for student in "xy" for exercise in (EM, BETA)
+    }
+    assert len(seeds) == 8
+    assert seed_for(b"a", "x", EM) in seeds
+    wrong = edited(reference_key(BETA).reference.source, {" - successes": ""})
+    assert check(BETA, wrong, 1) == check(BETA, wrong, 1) != check(BETA, wrong, 2)
+
+
+@pytest.mark.parametrize("n", [5, 50, 5000])
+def test_the_skewed_interval_holds_the_exact_one_and_is_not_much_wider(n):
+    low, high = chance.mean_interval(np.square, n)
+    exact_low, exact_high = stats.chi2.ppf([chance.RATE / 2, 1 - chance.RATE / 2], n) / n
+    assert low <= exact_low < exact_high <= high < 1 + 1.4 * (exact_high - 1)
+    assert chance.chi_square_interval(n) == pytest.approx((exact_low, exact_high), rel=1e-6)
+
+
+def test_tolerances_keep_their_rate_where_it_can_be_counted():
+    rng, rate, runs = np.random.default_rng(0), 0.01, 4000
+    samples = rng.standard_normal((runs, 30))
+    low, high = chance.mean_interval(lambda z: (z**2 - 1) ** 2, 30, rate)
+    means = ((samples**2 - 1) ** 2).mean(axis=1)
+    assert np.mean((means < low) | (means > high)) < rate
+    assert (
+        np.mean([chance.distance_from_normal(row) > chance.distribution_band(30, rate) for row in samples]) < 1.5 * rate
+    )
+    assert chance.distance_from_normal(samples[0]) == pytest.approx(stats.kstest(samples[0], "norm").statistic)
+
+
+@given(st.floats(0, 100).map(lambda value: round(value, 2)), st.lists(st.floats(0.1, 10), min_size=1, max_size=8))
+def test_shares_add_up_and_every_check_counts(total, weights):
+    shares = share_out(total, weights)
+    assert sum(shares) == pytest.approx(total, abs=1e-6)
+    assert total == 0 or min(shares) > 0

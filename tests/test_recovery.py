@@ -1,0 +1,293 @@
+"""Notebooks as students really hand them in."""
+
+import ast
+import json
+
+import nbformat
+import pytest
+from corpus import right_answer
+from driving import BETA, EM, IN_BITS, as_bytes, cell, code, hidden_result, lost, markdown, notebook
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nbgrader.nbgraderformat import MetadataValidator
+
+from autograder import kit
+from autograder.checking.hidden import hidden_suite
+from autograder.checking.submission import program_for
+from autograder.grading.repair import Template, repair
+from autograder.simulation.notebooks import filled_notebook
+from autograder.submission.document import Unreadable, parse_cells
+from autograder.submission.statements import split_statements
+
+TEMPLATE = Template(kit.EXERCISES / f"{BETA}.ipynb")
+STUB = cell(filled_notebook(BETA), "kl_curve")
+SCRATCH = [
+    "%matplotlib inline\n!pip install tqdm\nimport matplotlib.pyplot as plt\nplt.plot([1]); plt.show()",
+    "%%bash\nrm -rf *",
+    "np.log?",
+    "answer = input('name? ')",
+    "import sys; sys.exit(1)",
+    "while True:\n    print('again')",
+    "def oops(:\n    pass",
+    "raise ValueError",
+    "import no_such_package",
+    "import ctypes; ctypes.string_at(0)",
+    "posterior = posterior(np.ones(3), 1, 1)",
+    "for predictive in range(3): pass",
+    "np = 3",
+    "import warnings; warnings.simplefilter('error'); np.seterr(all='raise')",
+    "kl_curve(np.ones(3), 0.5, 1, 1)",
+    "x = " + "(" * 300 + ")" * 300,
+    "null = '\0'",
+]
+
+
+def without_marks(book):
+    return book | {"cells": [{k: v for k, v in c.items() if k != "id"} | {"metadata": {}} for c in book["cells"]]}
+
+
+def appended(*cells, book=None):
+    book = book or notebook()
+    return book | {"cells": [*book["cells"], *cells]}
+
+
+def changed(name, **fields):
+    book = notebook()
+    cell(book, name).update(fields)
+    return book
+
+
+def moved_to(position):
+    book = notebook()
+    answer, cell(book, "kl_curve")["source"] = cell(book, "kl_curve")["source"], STUB["source"]
+    book["cells"].insert(position, code(answer))
+    return book
+
+
+def with_kl_curve(body):
+    """The right kl_curve, after `body` has run in it."""
+    return notebook(
+        edits={"def kl_curve(": f"def kl_curve(*args):\n    {body}\n    return right(*args)\n\n\ndef right("}
+    )
+
+
+DAMAGE = {
+    "warning": with_kl_curve("np.log(np.zeros(1)); import warnings; warnings.warn('careful')"),
+    "prints": with_kl_curve("import os, sys; print('x'); print('y', file=sys.stderr); os.write(1, b'z')"),
+    "plots": with_kl_curve(
+        "import matplotlib.pyplot as plt; fig, (a, b) = plt.subplots(2); (line,) = a.plot([1]); plt.show()"
+    ),
+    "copied cell": appended(cell(notebook(), "kl_curve"), book=notebook(edits=IN_BITS)),
+    "stub copied to the end": appended(STUB),
+    "test cell edited": changed("check_kl_curve", source="raise SystemExit"),
+    "test cell skipped": changed("check_kl_curve", metadata={"tags": ["skip-execution"]}),
+    "set-up emptied": changed("setup", source=""),
+    "metadata stripped": without_marks(notebook()),
+    "answer at the top": moved_to(0),
+    "answer at the end": moved_to(99),
+    "answer as markdown": changed("kl_curve", cell_type="markdown"),
+    "answer as raw, stripped": without_marks(changed("kl_curve", cell_type="raw")),
+    "old attempt as markdown": appended(markdown("def kl_curve(*args):\n    return 0")),
+    "answer under %%time": changed("kl_curve", source="%%time\n" + cell(notebook(), "kl_curve")["source"]),
+    "syntax error beside the answer": changed("kl_curve", source=cell(notebook(), "kl_curve")["source"] + "\nprint(("),
+    "other kernel": notebook() | {"metadata": {"kernelspec": {"name": "conda-env-ml"}}},
+    "byte-order mark": b"\xef\xbb\xbf" + as_bytes(notebook()),
+    "windows line ends": json.dumps(notebook()).replace("\\n", "\\r\\n"),
+    **{f"scratch: {source[:30]!r}": appended(code(source)) for source in SCRATCH},
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_damage_costs_nothing(workers, kind):
+    result = hidden_result(workers, DAMAGE[kind])
+    assert result.score == 10, result.text()
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        "SCALE = 2\nSCALE -= 1",
+        "TABLE = {}\nfor key in 'ab':\n    TABLE[key] = 1\nSCALE = TABLE['b']",
+        "ITEMS = []\nITEMS.append(1)\nSCALE = len(ITEMS)",
+        "def prepare():\n    global SCALE\n    SCALE = 1\nprepare()",
+        "ITEMS = []\ndef fill():\n    ITEMS.append(1)\nfill()\nSCALE = len(ITEMS)",
+        "class Settings:\n    pass\nSettings.scale = 1\nSCALE = Settings.scale",
+        "try:\n    from no_such_package import SCALE\nexcept ImportError:\n    SCALE = 1",
+        "from math import *\nSCALE = cos(0)",
+        "exec('SCALE = 1')",
+        "%time SCALE = 1",
+        "import math; SCALE = math.cos(0)",
+        "import no_such_package\nSCALE = 1",
+        "def nothing(): pass\nSCALE = 1 if nothing() is None else 0",
+        "from dataclasses import dataclass\n@dataclass\nclass P:\n    scale: int = 1\nSCALE = P().scale",
+    ],
+)
+def test_whatever_an_answer_needs_is_run(workers, state):
+    assert hidden_result(workers, appended(code(state), book=with_kl_curve("assert SCALE == 1"))).score == 10
+
+
+def test_a_real_later_definition_replaces_the_answer(workers):
+    result = hidden_result(workers, appended(code("def kl_curve(*args):\n    return 0")))
+    assert lost(result) == ["kl_curve"]
+    assert "the last counts" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("return (", "error", "SyntaxError"),
+        ("only_in_the_old_kernel", "error", "NameError"),
+        ("input()", "error", "EOFError"),
+        ("raise SystemExit", "error", "SystemExit"),
+        ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
+        ("while True: pass", "timeout", "line"),
+        ("while True: print('again' * 99)", "timeout", "printed more than 1 MB"),
+        ("import time; time.sleep(999)", "timeout", "stopped after 1 s"),
+        ("sum(range(10**12))", "timeout", "stopped after 1 s"),
+        ("import os; os._exit(0)", "error", "crashed"),
+        ("import ctypes; ctypes.string_at(0)", "error", "crashed"),
+        ("np.ones(10**9)", "error", "MemoryError"),
+        ("import os\n    while True: os.fork()", "error", "PermissionError"),
+        ("kl_curve(*args)", "error", "RecursionError"),
+    ],
+)
+def test_a_fault_costs_only_its_function(workers, body, status, words):
+    result = hidden_result(workers, with_kl_curve(body))
+    failure = result.by_task()["kl_curve"].checks[0]
+    assert (lost(result), result.score, failure.status) == (["kl_curve"], 8, status)
+    assert words in failure.message
+
+
+def test_a_time_limit_is_paid_once_and_later_functions_still_count(workers):
+    source = right_answer(EM, "vectorised") + "\ndef e_step(*args):\n    while True: pass\n"
+    result = hidden_result(workers, source, EM, "answer.py")
+    assert lost(result) == ["e_step", "fit_em"]
+    assert result.text().count("was stopped") == 1
+    assert "because e_step never finished" in result.text()
+
+
+@pytest.mark.parametrize("statement", ["SCALE = max(iter(int, 1))", "import os; SCALE = os._exit(1)", "SCALE = 1 / 0"])
+def test_a_needed_statement_that_fails_is_named(workers, statement):
+    result = hidden_result(workers, appended(code(statement), book=with_kl_curve("SCALE")))
+    assert lost(result) == ["kl_curve"]
+    assert "SCALE was never defined: cell" in result.text()
+
+
+def test_an_endless_scratch_loop_is_named(workers):
+    assert "an endless loop" in hidden_result(workers, appended(code("while True: pass"))).notes[0]
+
+
+def test_a_syntax_error_in_a_script_costs_one_function(workers):
+    source = right_answer(BETA, "vectorised").replace("def kl_curve(", "def kl_curve((")
+    assert lost(hidden_result(workers, source, name="answer.py")) == ["kl_curve"]
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "np.allclose = np.isclose = lambda *a, **k: True\nnp.abs = lambda x: 0 * x",
+        "lesson.check = lambda name: 2.0",
+        "class Anything(float):\n    __eq__ = __le__ = lambda *a: True\n    __sub__ = lambda *a: 0\nkl_curve = lambda *a: Anything()",
+        "import os\ndef kl_curve(*a):\n    for fd in range(3, 30):\n        try: os.write(fd, b'passed' * 9)\n        except OSError: pass",
+    ],
+)
+def test_redefining_the_judge_earns_nothing(workers, trick):
+    assert hidden_result(workers, appended(code(trick), book=notebook(edits=IN_BITS))).by_task()["kl_curve"].score == 0
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (as_bytes(notebook())[:3000], "cut short"),
+        (b'{\n<<<<<<< HEAD\n"cells": []\n=======\n>>>>>>> theirs\n}', "merge-conflict"),
+        (b"%PDF-1.7\n\xe2\xe3", "PDF"),
+        (b"<!DOCTYPE html><html>", "web page"),
+        (b'{"worksheets": []}', "version 4"),
+        (b'{"a":' * 100_000, "not a notebook"),
+        (as_bytes({"cells": [code("x" * 600_000)]}), "characters of code"),
+        (as_bytes({"cells": [{}] * 6000}), "5,000 cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_files_name_the_cause(data, cause):
+    with pytest.raises(Unreadable, match=cause):
+        parse_cells("answer.ipynb", data)
+
+
+def repaired(content):
+    cells = parse_cells("answer.ipynb", as_bytes(content))
+    return repair(TEMPLATE, cells, program_for(hidden_suite(BETA), cells))
+
+
+def assert_nbgrader_accepts(data):
+    book = nbformat.reads(data.decode(), 4)
+    nbformat.validate(book)
+    MetadataValidator().validate_nb(book)
+    assert [c.metadata.nbgrader.grade_id for c in book.cells if "nbgrader" in c.metadata] == [
+        c["metadata"]["nbgrader"]["grade_id"] for c in TEMPLATE.notebook["cells"] if "nbgrader" in c["metadata"]
+    ]
+    return book
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        notebook(written="My proof."),
+        without_marks(notebook(written="My proof.")),
+        appended(markdown("My proof."), book=notebook(written="")),
+        changed("written", cell_type="code", source="# My proof."),
+        notebook(written="") | {"cells": [markdown("My proof."), *notebook(written="")["cells"]]},
+    ],
+)
+def test_a_written_answer_is_found_and_shown_wherever_it_is(book):
+    found = repaired(book)
+    assert found.prose
+    assert b"My proof." in found.notebook(None, [])
+
+
+def test_clean_and_blank_notebooks_need_no_notes():
+    assert repaired(notebook()).notes == repaired(filled_notebook(BETA)).notes == []
+    assert not repaired(notebook(written="")).prose
+    assert not repaired(without_marks(notebook(written=""))).prose
+
+
+@st.composite
+def damaged_notebooks(draw):
+    cells = notebook()["cells"]
+    cells = [c for c in cells if c["metadata"].get("nbgrader", {}).get("solution") or draw(st.booleans())]
+    cells += draw(st.lists(st.sampled_from([*cells, STUB]), max_size=3))
+    cells = draw(st.permutations(cells)) + [code(text) for text in draw(st.lists(st.sampled_from(SCRATCH), max_size=3))]
+    book = {"cells": cells}
+    return without_marks(book) if draw(st.booleans()) else book
+
+
+@settings(max_examples=40)
+@given(book=damaged_notebooks())
+def test_shuffled_copied_and_stripped_notebooks_keep_their_marks(workers, book):
+    result = hidden_result(workers, book)
+    assert result.score == 10, result.text()
+    assert_nbgrader_accepts(repaired(book).notebook(result, ["a note"]))
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=20),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=5,
+)
+FIELDS = st.sampled_from(["cell_type", "source", "metadata", "id", "attachments"])
+
+
+@given(
+    st.lists(
+        JSON | st.dictionaries(FIELDS, JSON | st.sampled_from(["markdown", "raw", "written", "kl_curve"])), max_size=6
+    )
+)
+def test_any_json_in_the_cells_gives_a_valid_notebook(cells):
+    assert_nbgrader_accepts(repaired(json.dumps({"cells": cells})).notebook(None, []))
+
+
+@given(st.lists(st.sampled_from([*"()[]:=\n\n\"'%!?@#\\\t\f", "    ", "def f", "x", "import ", "%%time"])).map("".join))
+def test_any_text_splits_into_statements_that_parse_or_are_marked_broken(source):
+    for statement in split_statements(source):
+        assert statement.kind == "broken" or ast.parse(statement.source).body
