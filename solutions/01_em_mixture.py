@@ -23,7 +23,12 @@ lesson = Lesson("01_em_mixture")
 
 
 # %% task="log_likelihood"
-def log_likelihood(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray) -> float:
+def log_likelihood(
+    x: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+) -> float:
     """log L (natural logarithm), summed over the points.
 
     x has shape (n,). weights, means and variances have shape (K,), for any K.
@@ -32,7 +37,12 @@ def log_likelihood(x: np.ndarray, weights: np.ndarray, means: np.ndarray, varian
     return np.logaddexp.reduce(log_joint(x, weights, means, variances), axis=1).sum()
 
 
-def log_joint(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
+def log_joint(
+    x: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+) -> np.ndarray:
     """log p(x_i, z_i = k), with shape (n, K)."""
     squares = (x[:, None] - means) ** 2
     return np.log(weights) - 0.5 * np.log(2 * np.pi * variances) - squares / (2 * variances)
@@ -53,7 +63,12 @@ def log_joint(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: 
 
 
 # %% task="e_step"
-def e_step(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
+def e_step(
+    x: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+) -> np.ndarray:
     """The responsibilities, with shape (n, K). Each row sums to 1."""
     # BEGIN SOLUTION
     joint = log_joint(x, weights, means, variances)
@@ -108,11 +123,19 @@ def m_step(x: np.ndarray, resp: np.ndarray) -> tuple:
 
 
 # %% task="fit_em"
-def fit_em(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray, n_iter: int) -> tuple:
-    """(weights, means, variances, history) after exactly n_iter ≥ 1 updates, each an E-step and an M-step.
+def fit_em(
+    x: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    n_iter: int,
+) -> tuple:
+    """(weights, means, variances, history) after exactly n_iter ≥ 1 updates, each an
+    E-step and an M-step.
 
     history[t] is log L before update t + 1, so history[0] scores the starting values.
     You may append log L after the last update as one more entry.
+
     In the loop, assert that log L never falls. Allow 1e-9 for rounding.
     """
     # BEGIN SOLUTION
@@ -139,7 +162,7 @@ def fit_em(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.
 lesson.show("convergence_table")
 
 # %% [markdown]
-# Those points are symmetric and start at variance 1, so a forgotten weight, or a variance used as a standard deviation, can hide in them. Here are lopsided data. Notice the large early gains and the long slow finish.
+# Those points are symmetric and start at variance 1, so a forgotten weight, or a variance used as a standard deviation, can hide in them. Here are lopsided data. The first gain is large and the finish is slow. Notice also the pause in between: a small gain does not mean that EM has converged.
 
 # %%
 lesson.show("em_steps", start_means=(-1.0, 0.0))

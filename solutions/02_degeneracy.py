@@ -24,7 +24,8 @@ lesson = Lesson("02_degeneracy")
 def spike_log_likelihood(
     x: np.ndarray, point: float, variance: float, other_mean: float, other_variance: float
 ) -> float:
-    """log L of the points x, shape (n,), under ½ N(point, variance) + ½ N(other_mean, other_variance).
+    """log L of the points x, shape (n,), under the mixture
+    ½ N(point, variance) + ½ N(other_mean, other_variance).
 
     The variance can be tiny. Use it as it is, with no floor.
     """
@@ -33,7 +34,12 @@ def spike_log_likelihood(
     return np.logaddexp.reduce(log_joint(x, np.array([0.5, 0.5]), means, variances), axis=1).sum()
 
 
-def log_joint(x: np.ndarray, weights: np.ndarray, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
+def log_joint(
+    x: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+) -> np.ndarray:
     """As in exercise 1."""
     squares = (x[:, None] - means) ** 2
     return np.log(weights) - 0.5 * np.log(2 * np.pi * variances) - squares / (2 * variances)
@@ -70,11 +76,13 @@ def fit_em_regularized(
     n_iter: int,
     reg_covar: float,
 ) -> tuple:
-    """(weights, means, variances, history) after n_iter ≥ 1 updates, for any number of components.
+    """(weights, means, variances, history) after n_iter ≥ 1 updates, for any number
+    of components.
 
-    As in exercise 1, history[t] is log L before update t + 1, and one more entry at the end is allowed.
-    Each M-step ends by applying reg_covar to the variances, as a sum or as a floor. The start is used as given.
-    If a variance is then below 1e-12, stop: return those parameters and the history so far (later entries are ignored).
+    As in exercise 1, history[t] is log L before update t + 1, and one more entry at
+    the end is allowed. Each M-step ends by applying reg_covar to the variances, as a
+    sum or as a floor. The start is used as given. If a variance is then below 1e-12,
+    stop: return those parameters and the history so far (later entries are ignored).
     """
     # BEGIN SOLUTION
     history = []
@@ -115,8 +123,16 @@ lesson.show("collapse", start_variance=0.02, reg_covar=1e-6)
 
 
 # %% task="map_variances"
-def map_variances(x: np.ndarray, resp: np.ndarray, means: np.ndarray, alpha: float, beta: float) -> np.ndarray:
-    """The MAP variances, shape (K,), about the given means. x has shape (n,) and resp (n, K)."""
+def map_variances(
+    x: np.ndarray,
+    resp: np.ndarray,
+    means: np.ndarray,
+    alpha: float,
+    beta: float,
+) -> np.ndarray:
+    """The MAP variances, shape (K,), about the given means. x has shape (n,) and resp
+    (n, K).
+    """
     # BEGIN SOLUTION
     scatter = (resp * (x[:, None] - means) ** 2).sum(axis=0)
     return (scatter + 2 * beta) / (resp.sum(axis=0) + 2 * alpha + 2)
@@ -146,10 +162,11 @@ def restart_collapsed(
     min_variance: float,
     rng: np.random.Generator,
 ) -> tuple:
-    """New (weights, means, variances), in which every component with variance below min_variance is restarted.
+    """New (weights, means, variances), in which every component with variance below
+    min_variance is restarted.
 
-    Its mean becomes a point of x, drawn uniformly with rng (repeats are fine).
-    Its variance becomes that of x (either ddof). Everything else stays, the weights too.
+    Its mean becomes a point of x, drawn uniformly with rng (repeats are fine). Its
+    variance becomes that of x (either ddof). Everything else stays, the weights too.
     """
     # BEGIN SOLUTION
     collapsed = variances < min_variance

@@ -18,10 +18,12 @@ lesson = Lesson("03_kmeans_vs_em")
 
 # %% task="kmeans"
 def kmeans(X: np.ndarray, centers: np.ndarray, n_iter: int) -> tuple:
-    """(centers, labels) after n_iter ≥ 1 rounds of assigning the points and moving the centres.
+    """(centers, labels) after n_iter ≥ 1 rounds of assigning the points and moving
+    the centres.
 
-    X has shape (n, d) and centers (K, d), for any d ≥ 1. A centre that gets no point stays where it is.
-    labels, shape (n,), holds the index of the nearest of the *returned* centres.
+    X has shape (n, d) and centers (K, d), for any d ≥ 1. A centre that gets no point
+    stays where it is. labels, shape (n,), holds the index of the nearest of the
+    *returned* centres.
     """
     # BEGIN SOLUTION
     centers = centers.copy()
@@ -55,7 +57,8 @@ def squared_distances(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
 
 # %% task="soft_assignments"
 def soft_assignments(X: np.ndarray, centers: np.ndarray, variance: float) -> np.ndarray:
-    """The responsibilities, shape (n, K), under equal weights and one shared spherical variance.
+    """The responsibilities, shape (n, K), under equal weights and one shared
+    spherical variance.
 
     One small check uses a variance so tiny that every exponential rounds to 0.
     """
@@ -85,9 +88,11 @@ lesson.show("hardening", variances=(4.0, 0.5, 0.01))
 
 # %% task="clustering_accuracy"
 def clustering_accuracy(labels: np.ndarray, truth: np.ndarray) -> float:
-    """The share of points, from 0 to 1, that match under the best one-to-one renaming of the labels.
+    """The share of points, from 0 to 1, that match under the best one-to-one renaming
+    of the labels.
 
-    Both are integer arrays of shape (n,), with values from 0 to at most 4. Either may leave a value unused.
+    Both are integer arrays of shape (n,), with values from 0 to at most 4. Either may
+    leave a value unused.
     """
     # BEGIN SOLUTION
     from itertools import permutations
@@ -124,11 +129,12 @@ def fit_gmm(
     n_iter: int,
     reg_covar: float = 1e-6,
 ) -> tuple:
-    """(weights, means, covariances, resp) after exactly n_iter ≥ 1 updates, each an E-step and an M-step.
+    """(weights, means, covariances, resp) after exactly n_iter ≥ 1 updates, each an
+    E-step and an M-step.
 
-    Shapes, with d ≥ 2: X (n, d), weights (K,), means (K, d), covariances (K, d, d), resp (n, K).
-    Each M-step adds reg_covar to the diagonals; the start is used as given.
-    resp belongs to the *returned* parameters.
+    Shapes, with d ≥ 2: X (n, d), weights (K,), means (K, d), covariances (K, d, d),
+    resp (n, K). Each M-step adds reg_covar to the diagonals; the start is used as
+    given. resp belongs to the *returned* parameters.
     """
     # BEGIN SOLUTION
     for _ in range(n_iter):
@@ -141,7 +147,12 @@ def fit_gmm(
     return weights, means, covariances, responsibilities(X, weights, means, covariances)
 
 
-def responsibilities(X: np.ndarray, weights: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> np.ndarray:
+def responsibilities(
+    X: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    covariances: np.ndarray,
+) -> np.ndarray:
     offsets = X - means[:, None, :]
     distances = (offsets @ np.linalg.inv(covariances) * offsets).sum(axis=2).T
     return normalized(np.log(weights) - 0.5 * np.linalg.slogdet(covariances)[1] - 0.5 * distances)
@@ -156,10 +167,10 @@ def responsibilities(X: np.ndarray, weights: np.ndarray, means: np.ndarray, cova
 # %% [markdown]
 # **Predict:** two long, thin clusters lie side by side. Where will k-means cut them?
 #
-# EM has local optima too, and does not win from every start. Change the seed and see.
+# EM has local optima too, and does not win from every start. Afterwards try `seed=0`.
 
 # %%
-lesson.show("side_by_side", seed=0, n_iter=100)
+lesson.show("side_by_side", seed=1, n_iter=100)
 
 # %% [markdown]
 # ## Question

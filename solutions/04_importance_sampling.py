@@ -41,7 +41,8 @@ def exact_second_moment(mean: float, variance: float) -> float:
 
 # %% task="naive_mc"
 def naive_mc(n: int, rng: np.random.Generator) -> tuple:
-    """(estimate, standard_error) of E[X²] for X ~ N(0, 1), both computed from n ≥ 2 independent draws.
+    """(estimate, standard_error) of E[X²] for X ~ N(0, 1), both computed from n ≥ 2
+    independent draws.
 
     Take all randomness from rng. Either ddof is fine.
     """
@@ -66,9 +67,9 @@ def naive_mc(n: int, rng: np.random.Generator) -> tuple:
 
 # %% task="importance_weights"
 def importance_weights(x: np.ndarray, proposal_variance: float) -> np.ndarray:
-    """p(x) / q(x) for each entry of x, with p = N(0, 1) and q = N(0, proposal_variance).
+    """p(x) / q(x) for each entry of x, with p = N(0, 1).
 
-    Do not divide the weights by their sum.
+    q is N(0, proposal_variance). Do not divide the weights by their sum.
     """
     # BEGIN SOLUTION
     return np.sqrt(proposal_variance) * np.exp(-0.5 * x**2 * (1 - 1 / proposal_variance))
@@ -106,11 +107,17 @@ def effective_sample_size(weights: np.ndarray) -> float:
 
 
 # %% task="importance_sampling"
-def importance_sampling(n: int, proposal_variance: float, rng: np.random.Generator) -> tuple:
-    """(estimate, standard_error, n_eff) of E[X²], X ~ N(0, 1), from n ≥ 2 draws of N(0, proposal_variance).
+def importance_sampling(
+    n: int,
+    proposal_variance: float,
+    rng: np.random.Generator,
+) -> tuple:
+    """(estimate, standard_error, n_eff) of E[X²], X ~ N(0, 1), from n ≥ 2 draws of
+    N(0, proposal_variance).
 
-    All three come from the same independent draws, taken from rng. Either ddof is fine.
-    The self-normalised estimate Σ w·x² / Σ w is right too, with its own error √(Σ w²·(x² − estimate)²) / Σ w.
+    All three come from the same independent draws, taken from rng. Either ddof is
+    fine. The self-normalised estimate Σ w·x² / Σ w is right too, with its own error
+    √(Σ w²·(x² − estimate)²) / Σ w.
     """
     # BEGIN SOLUTION
     x = rng.normal(0, np.sqrt(proposal_variance), n)

@@ -14,7 +14,12 @@ lesson = Lesson("05_conditional_gaussian")
 
 
 # %% task="conditional_moments"
-def conditional_moments(x0: float, mean: np.ndarray, std: np.ndarray, rho: float) -> tuple:
+def conditional_moments(
+    x0: float,
+    mean: np.ndarray,
+    std: np.ndarray,
+    rho: float,
+) -> tuple:
     """(mean, variance) of Y given X = x0. `mean` is (μx, μy) and `std` is (σx, σy)."""
     # BEGIN SOLUTION
     return mean[1] + rho * std[1] / std[0] * (x0 - mean[0]), std[1] ** 2 * (1 - rho**2)
@@ -45,8 +50,16 @@ lesson.show("explorer")
 
 
 # %% task="sample_bivariate"
-def sample_bivariate(n: int, mean: np.ndarray, std: np.ndarray, rho: float, rng: np.random.Generator) -> np.ndarray:
-    """n independent points (x, y), shape (n, 2), by any correct method. |rho| < 1. Take all randomness from rng."""
+def sample_bivariate(
+    n: int,
+    mean: np.ndarray,
+    std: np.ndarray,
+    rho: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """n independent points (x, y), shape (n, 2), by any correct method. |rho| < 1.
+    Take all randomness from rng.
+    """
     # BEGIN SOLUTION
     u, v = rng.standard_normal((2, n))
     x = mean[0] + std[0] * u
@@ -65,7 +78,8 @@ def sample_bivariate(n: int, mean: np.ndarray, std: np.ndarray, rho: float, rng:
 def slice_moments(points: np.ndarray, x0: float, half_width: float) -> tuple:
     """(mean, variance, count) of y over the points with |x − x0| < half_width.
 
-    points has shape (n, 2), with x first. Either ddof is fine. At least two points lie in the slice, and none on its edge.
+    points has shape (n, 2), with x first. Either ddof is fine. At least two points
+    lie in the slice, and none on its edge.
     """
     # BEGIN SOLUTION
     y = points[np.abs(points[:, 0] - x0) < half_width, 1]
@@ -95,10 +109,17 @@ lesson.show("two_decimals", batches=40)
 
 
 # %% task="points_needed"
-def points_needed(rho: float, x0: float, half_width: float, standard_error: float) -> float:
-    """The total sample size at which the slice's mean has this standard error, to within 2%.
+def points_needed(
+    rho: float,
+    x0: float,
+    half_width: float,
+    standard_error: float,
+) -> float:
+    """The total sample size at which the slice's mean has this standard error, to
+    within 2%.
 
-    Both marginals are N(0, 1). The slice is thin (half_width ≤ 0.05), and |rho| ≤ 0.9.
+    Both marginals are N(0, 1). The slice is thin (half_width ≤ 0.05), and
+    |rho| ≤ 0.9.
     """
     # BEGIN SOLUTION
     share = 2 * half_width * np.exp(-(x0**2) / 2) / np.sqrt(2 * np.pi)

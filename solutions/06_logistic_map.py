@@ -26,9 +26,11 @@ lesson = Lesson("06_logistic_map")
 
 # %% task="neg_log_posterior"
 def neg_log_posterior(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -> float:
-    """J(w): the negative log-likelihood, summed over the points, plus (lam / 2)·‖w‖². No constants.
+    """J(w): the negative log-likelihood, summed over the points, plus (lam / 2)·‖w‖².
+    No constants.
 
-    Shapes: w (d,), X (n, d), y (n,) holding 0 or 1. There is no separate intercept: every weight is penalised.
+    Shapes: w (d,), X (n, d), y (n,) holding 0 or 1. There is no separate intercept:
+    every weight is penalised.
     """
     # BEGIN SOLUTION
     z = X @ w
@@ -44,7 +46,9 @@ def neg_log_posterior(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -
 
 # %% task="gradient"
 def gradient(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The gradient of neg_log_posterior with respect to w, with shape (d,). Derive it by hand."""
+    """The gradient of neg_log_posterior with respect to w, with shape (d,). Derive it
+    by hand.
+    """
     # BEGIN SOLUTION
     return X.T @ (sigmoid(X @ w) - y) + lam * w
 
@@ -67,10 +71,12 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 
 # %% task="fit_logistic"
 def fit_logistic(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The w, shape (d,), that minimises neg_log_posterior. Use any optimiser, SciPy's or your own.
+    """The w, shape (d,), that minimises neg_log_posterior. Use any optimiser, SciPy's
+    or your own.
 
-    Each weight must be within about 0.001 of the minimum for lam ≥ 0.01, on separable data too.
-    Below that, down to lam = 0.0001, ‖w‖ only has to keep growing on separable data.
+    Each weight must be within about 0.001 of the minimum for lam ≥ 0.01, on separable
+    data too. Below that, down to lam = 0.0001, ‖w‖ only has to keep growing on
+    separable data.
     """
     # BEGIN SOLUTION
     w = np.zeros(X.shape[1])
@@ -124,7 +130,9 @@ def lambda_from_prior(tau2: float, sigma2: float = 1.0) -> float:
 
 # %% task="fit_ridge"
 def fit_ridge(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The w, shape (d,), that minimises ‖y − Xw‖² + lam·‖w‖², for lam > 0. No intercept; d may exceed n."""
+    """The w, shape (d,), that minimises ‖y − Xw‖² + lam·‖w‖², for lam > 0. No
+    intercept; d may exceed n.
+    """
     # BEGIN SOLUTION
     return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
     # END SOLUTION

@@ -34,8 +34,16 @@ lesson = Lesson("07_beta_bernoulli")
 
 
 # %% task="log_posterior_kernel"
-def log_posterior_kernel(mu: float, successes: int, n: int, a: float, b: float) -> float:
-    """ln p(mu | D) after `successes` in n trials, up to any term that does not depend on mu. 0 < mu < 1."""
+def log_posterior_kernel(
+    mu: float,
+    successes: int,
+    n: int,
+    a: float,
+    b: float,
+) -> float:
+    """ln p(mu | D) after `successes` in n trials, up to any term that does not depend
+    on mu. 0 < mu < 1.
+    """
     # BEGIN SOLUTION
     return (successes + a - 1) * np.log(mu) + (n - successes + b - 1) * np.log1p(-mu)
     # END SOLUTION
@@ -54,7 +62,9 @@ def log_posterior_kernel(mu: float, successes: int, n: int, a: float, b: float) 
 
 # %% task="posterior"
 def posterior(data: np.ndarray, a: float, b: float) -> tuple:
-    """(a_hat, b_hat) of the posterior. data is an array of 0s and 1s, and may be empty."""
+    """(a_hat, b_hat) of the posterior. data is an array of 0s and 1s, and may be
+    empty.
+    """
     # BEGIN SOLUTION
     successes = data.sum()
     return a + successes, b + len(data) - successes

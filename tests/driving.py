@@ -4,6 +4,9 @@ import csv
 import io
 import json
 import subprocess
+import sys
+import sysconfig
+import venv
 import zipfile
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -143,3 +146,27 @@ class CourseFolder:
     def submitted(self):
         base = self.root / "submitted"
         return sorted(path.relative_to(base).as_posix() for path in base.rglob("*") if path.is_file())
+
+
+def environment_with(folder, *packages):
+    """A new virtual environment that borrows this one's libraries, but not its autograder. Returns its bin/."""
+    venv.create(folder)
+    (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text(
+        sysconfig.get_path("purelib"), encoding="utf-8"
+    )
+    for name in ("share/jupyter", "etc/jupyter", "bin/alembic"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).symlink_to(Path(sys.prefix, name))
+    if packages:
+        run(
+            folder / "bin/python",
+            "-m",
+            "pip",
+            "install",
+            "--no-deps",
+            "--no-build-isolation",
+            "-I",
+            *packages,
+            cwd=folder,
+        )
+    return folder / "bin"

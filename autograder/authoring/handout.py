@@ -3,7 +3,7 @@
 import io
 import zipfile
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from autograder import kit
@@ -16,7 +16,7 @@ STUDENT_FILES = (
     "submission/*.py", "student/*.py", "worker/*.py", "checking/*.py", "checks/__init__.py",
 )  # fmt: skip
 STAFF_ONLY = ("checking/hidden.py", "worker/confine.py", "worker/forkserver.py")
-EXERCISE_FILES = ("__init__.py", "public.py", "plots.py", "built.json")
+EXERCISE_FILES = ("public.py", "plots.py", "built.json")
 TEMPLATES = Path(__file__).parent / "handout_files"
 
 
@@ -58,13 +58,15 @@ def handout_files(manifest_path: Path) -> dict[str, bytes]:
     )
 
 
-def package_files(exercises: Iterable[str]) -> dict[str, bytes]:
+def package_files(exercises: Sequence[str]) -> dict[str, bytes]:
     paths = {path for pattern in STUDENT_FILES for path in kit.PACKAGE.glob(pattern)}
     paths -= {kit.PACKAGE / name for name in STAFF_ONLY}
     paths |= {
         path for exercise in exercises for name in EXERCISE_FILES for path in kit.checks_folder(exercise).glob(name)
     }
-    return {path.relative_to(kit.PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
+    # A folder inside a zip is a package only if it has this file.
+    markers = {f"autograder/checks/{kit.checks_name(exercise)}/__init__.py": b"" for exercise in exercises}
+    return markers | {path.relative_to(kit.PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def checker_zip(*exercises: str) -> bytes:

@@ -59,7 +59,7 @@ def run_checks(
         if guarded:
             failure = Failure(overwritten, OVERWRITES) if overwritten else None
             if not any(outcome.passed for outcome in outcomes[-len(checks) :]):
-                failure = failure or Failure("", status="skipped")
+                failure = failure or Failure("This counts once another check passes.", status="skipped")
             outcomes.append(
                 _outcome(f"{task}_keeps_arguments", task, "Leaves its arguments unchanged", shares[-1], failure)
             )

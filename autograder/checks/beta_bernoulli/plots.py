@@ -10,7 +10,7 @@ def _trials(mu: float, seed: int) -> np.ndarray:
     return (np.random.default_rng(seed).random(1000) < mu).astype(float)
 
 
-def narrowing(posterior: Function, mu: float = 0.5, a: float = 1.0, b: float = 10.0, seed: int = 0) -> None:
+def narrowing(posterior: Function, mu: float = 0.5, a: float = 1.0, b: float = 10.0, seed: int = 1) -> None:
     data = _trials(mu, seed)
     axes = panels(5, 2, height=1.9, sharex=True)
     for ax, n in zip(axes, (0, 10, 20, 30, 100, 200, 300, 500, 700, 1000), strict=True):

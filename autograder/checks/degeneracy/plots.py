@@ -54,7 +54,12 @@ def collapse(
             run.set_ylim(history.min() - 1, history[-1] + 6.5)
     for ax in (ridge, run):
         ax.axhline(HONEST_OPTIMUM, color=GREY, linestyle=":", label="honest optimum")
-    ridge.set(xlabel="σ² of the spike", ylabel="log L", title="narrowing the spike by hand")
+    ridge.set(
+        xlabel="σ² of the spike",
+        ylabel="log L",
+        xticks=variances[0] * 1e4 ** np.arange(4),
+        title="narrowing the spike by hand",
+    )
     run.set(xlabel="updates", ylabel="log L", title="EM walks into it")
     finish()
 

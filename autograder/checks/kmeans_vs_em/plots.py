@@ -18,7 +18,7 @@ def hardening(soft_assignments: Function, variances: tuple[float, ...] = (4.0, 0
 
 
 def side_by_side(
-    kmeans: Function, fit_gmm: Function, clustering_accuracy: Function, seed: int = 0, n_iter: int = 100
+    kmeans: Function, fit_gmm: Function, clustering_accuracy: Function, seed: int = 1, n_iter: int = 100
 ) -> None:
     truth = np.arange(300) % 2
     X = np.random.default_rng(seed).normal(np.outer(truth - 0.5, [0, 3]), [5, 0.35])

@@ -15,7 +15,7 @@ def growth(fit_logistic: Function) -> None:
     for name, gap in (("separable", 1.4), ("overlapping", 0.4)):
         norms.semilogx(lams, [np.linalg.norm(fit_logistic(*_classes(gap, 30), lam)) for lam in lams], "o-", label=name)
     norms.set(xlabel="λ", ylabel="‖w‖", title="only the prior holds ‖w‖ back")
-    X, y = _classes(1.4, 30)
+    X, y = _classes(1.8, 30)
     grid = np.linspace(-3, 3, 300)
     for lam, colour in zip((10, 1, 1e-4), (GREY, *COLOURS[2:]), strict=True):
         curves.plot(

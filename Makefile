@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+READY := .venv/.installed
+
+.PHONY: demo test soak mutants diagnoses benchmark
+
+demo: $(READY)
+	"$(BIN)/autograder" demo
+
+test: $(READY)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/pytest" -q -n 2
+
+soak mutants: $(READY)
+	cd tests && OPENBLAS_NUM_THREADS=1 "$(BIN)/python" -m measure.$@
+
+diagnoses: $(READY)
+	cd tests && for list in catalogue mistakes later_mistakes; do "$(BIN)/python" -m measure.diagnoses $$list; done
+
+benchmark: $(READY)
+	cd tests && "$(BIN)/python" -m measure.speed grading && "$(BIN)/python" -m measure.speed student
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
