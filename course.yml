@@ -10,7 +10,7 @@ late:
 
 limits:
   call_seconds: 15  # processor time (or time asleep) of one call
-  submission_seconds: 600
+  submission_seconds: 1800
   memory_mb: 1024
   threads: 32  # further processes cannot be started at all
   output_mb: 20

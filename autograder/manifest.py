@@ -41,7 +41,7 @@ class Section(BaseModel):
 
 class Limits(Section):
     call_seconds: Positive = 15
-    submission_seconds: Positive = 600
+    submission_seconds: Positive = 1800
     memory_mb: Annotated[int, Field(ge=64)] = 1024
     threads: Annotated[int, Field(ge=1)] = 32
     output_mb: Positive = 20

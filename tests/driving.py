@@ -45,7 +45,7 @@ def run(*command, cwd=None, env=None, expect=0):
 
 
 def notebook(exercise=BETA, edits=None, written="Because of Bayes' rule."):
-    """A right answer, unless edited. IN_BITS makes that of BETA worth 8 of 10."""
+    """A right answer, unless edited. IN_BITS makes that of BETA worth 8.2 of 10."""
     return filled_notebook(exercise, edited(right_answer(exercise, "vectorised"), edits or {}), written)
 
 

@@ -32,7 +32,7 @@ def test_json_has_a_line_for_each_file_in_order(save, options):
     wrong, absent, right = map(json.loads, done.out.splitlines())
     assert (done.status, done.err) == (2, "autograder: absent.ipynb: No such file or directory\n")
     assert [(r["path"], r["exercise"], r["score"], r["max_score"]) for r in (wrong, absent, right)] == [
-        ("b.ipynb", BETA, 8, 10), ("absent.ipynb", None, None, None), ("a.py", EM, 10, 10),
+        ("b.ipynb", BETA, 8.2, 10), ("absent.ipynb", None, None, None), ("a.py", EM, 10, 10),
     ]  # fmt: skip
     failed = next(check for check in wrong["checks"] if check["status"] == "failed")
     assert failed.keys() >= {"name", "status", "points", "max_points", "message", "diagnosis"}

@@ -55,7 +55,7 @@ def test_canvas_from_download_to_import(course):
     assert {row["ID"]: row[BETA] for row in table} == {
         "": "14",
         "1234": "10",
-        "77": "8",
+        "77": "8.2",
         "88": "10",
         "99": "",
         "55": "",
@@ -99,8 +99,8 @@ def test_moodle_from_download_to_worksheet(course, translated):
     course.do("export", "--sheet", saved(course, text))
     with (course.root / f"export/moodle-{BETA}.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.reader(file))
-    assert [row[4] for row in rows[1:]] == (["20,00", "16,00", ""] if translated else ["20.00", "14.40", ""])
-    assert rows[1][-2:] == ["-", f"{BETA}: 10 / 14"]
+    assert [row[4] for row in rows[1:]] == (["20,00", "16,40", ""] if translated else ["20.00", "14.76", ""])
+    assert rows[1][-2:] == ["-", ""]
     assert course.exported()["ivan@example.org"]["status"] == "missing"
     with zipfile.ZipFile(course.root / f"export/feedback-{BETA}.zip") as feedback:
         assert f"Jane Doe_12_assignsubmission_file/{BETA}-feedback.html" in feedback.namelist()
@@ -144,6 +144,24 @@ def test_blackboard_takes_one_whole_attempt_in_the_courses_zone(course):
     assert course.exported()["j_doe"]["submitted_utc"] == "2027-03-02 15:00:00"
 
 
+@pytest.mark.parametrize("hint", ["receipt", "roster"])
+def test_a_lone_blackboard_username_keeps_its_underscore(course, hint):
+    head = "Week_1_j_doe_attempt_2027-03-01-10-00-00"
+    if hint == "receipt":
+        course.collect({f"{head}_a.ipynb": RIGHT, f"{head}.txt": "Name: Jane Doe (j_doe)\nAssignment: Week_1"})
+    else:
+        course.collect(
+            {f"{head}_a.ipynb": RIGHT}, "--roster", saved(course, "username,name\nj_doe,Jane Doe\ndoe,Al Doe")
+        )
+    assert course.submitted()[0] == f"j_doe/{BETA}/a.ipynb"
+
+
+def test_names_inside_a_students_zip_cannot_speak_for_others(course):
+    inner = {f"Week_bob_attempt_2027-03-01-10-00-0{n}_a.ipynb": RIGHT for n in range(5)}
+    course.collect({"ann_1_2_work.zip": zipped(inner)})
+    assert {name.split("/")[0] for name in course.submitted()} == {"1"}
+
+
 @pytest.mark.parametrize(
     ("names", "owners"),
     [
@@ -157,18 +175,18 @@ def test_blackboard_takes_one_whole_attempt_in_the_courses_zone(course):
 )
 def test_plain_folders(names, owners):
     paths = list(map(PurePosixPath, names))
-    assert lms_labels(paths) == {}
+    assert lms_labels(paths, ()) == {}
     assert [label.person.key for label in plain_labels(dict.fromkeys(paths, BETA), [BETA]).values()] == owners
 
 
 @given(
-    st.from_regex(r"[a-zя山][a-zя山_]{0,9}", fullmatch=True),
+    st.from_regex(r"[a-zя山][a-zя山_]{0,9}[a-z][0-9]{0,2}", fullmatch=True),
     st.booleans(),
     st.integers(1, 10**9),
     st.from_regex(r"[\w ]{1,12}", fullmatch=True),
 )
 def test_any_canvas_name_gives_its_user_id(name, late, user, file):
-    (label,) = lms_labels([PurePosixPath(f"{name}_{'LATE_' * late}{user}_77_{file}.ipynb")]).values()
+    (label,) = lms_labels([PurePosixPath(f"{name}_{'LATE_' * late}{user}_77_{file}.ipynb")], ()).values()
     assert (label.person.key, label.late, label.file) == (str(user), late, f"{file}.ipynb")
 
 

@@ -71,6 +71,13 @@ def test_a_mistake_costs_only_what_depends_on_it():
     assert lost(check(EM, source)) == ["m_step", "fit_em"]
 
 
+def test_a_slip_costs_less_than_a_blank():
+    source = reference_key(BETA).reference.source
+    blank = check(BETA, edited(source, {"return mu *": "raise NotImplementedError  #"})).score
+    slip = check(BETA, edited(source, {"np.log(mu / p)": "np.log2(mu / p)", "np.log((1": "np.log2((1"})).score
+    assert blank == 8 < slip < 10
+
+
 @pytest.mark.parametrize("exercise", EXERCISES)
 @pytest.mark.parametrize(
     "body", ["None", "0.0", "float('nan')", "args[0]", "(1.0, 0.01)", "(1.0, 0.005, 17000.0)", "'yes'"]

@@ -38,7 +38,7 @@ def test_the_round_trip_through_the_exchange(course, tmp_path):
     course.nbgrader("collect", BETA)
     course.nbgrader("autograde", BETA)
     (((student, _), score),) = course.scores().items()
-    assert score == 8
+    assert score == 8.2
     assert "Graded 0 of 1" in course.do("grade").out
 
     course.mark(student, 3, "Say where $x_i$ are independent.")
@@ -46,7 +46,7 @@ def test_the_round_trip_through_the_exchange(course, tmp_path):
     course.nbgrader("release_feedback", BETA)
     path = course.root / "feedback" / student / BETA / f"{BETA}.html"
     page = path.read_text(encoding="utf-8")
-    assert all(text in page for text in ("Score: 11.0 / 14.0", "in bits", "are independent", "<math"))
+    assert all(text in page for text in ("Score: 11.2 / 14.0", "in bits", "are independent", "<math"))
     assert not any(text in page for text in ("HIDDEN", "Rubric", "points_earned", "student.compare", "<script"))
     course.do("export")
     assert path.read_text(encoding="utf-8") == page
@@ -57,7 +57,7 @@ def test_the_round_trip_through_the_exchange(course, tmp_path):
     rows = {
         row["student_id"]: row["score"] for row in read_csv(course.root / "grades.csv") if row["assignment"] == BETA
     }
-    assert rows == {student: "11", "Doe, Jane": ""}
+    assert rows == {student: "11.2", "Doe, Jane": ""}
 
 
 def test_plain_autograde_repairs_and_confines(course):

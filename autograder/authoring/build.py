@@ -72,7 +72,7 @@ def _built(solution: Solution) -> dict[str, Any]:
 def _signature(task: str, source: str, returns: tuple[str, ...]) -> Signature:
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and node.name == task and "BEGIN SOLUTION" in source:
-            return Signature(task, [arg.arg for arg in node.args.args], returns, "ndarray" in ast.unparse(node.args))
+            return Signature(task, [arg.arg for arg in node.args.args], returns)
     raise UserError(
         f'the cell task="{task}" must define {task}, with its body between # BEGIN SOLUTION and # END SOLUTION'
     )

@@ -46,7 +46,6 @@ class Signature:
     name: str
     parameters: list[str]
     returns: Sequence[str]  # empty for a single result
-    takes_arrays: bool
 
 
 @dataclass

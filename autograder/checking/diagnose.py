@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from autograder.checking.check import Check, Failure
 from autograder.checking.comparison import Comparison, finite
-from autograder.checking.patterns import recognise_pattern
-from autograder.checking.probes import Experiments
+from autograder.checking.probes import Experiments, varied
 from autograder.checking.student import Student
 from autograder.worker.execute import quiet
 
+# A result too odd to analyse gets no diagnosis. It must not stop the marking.
+TOO_ODD = ValueError, TypeError, LookupError, ArithmeticError
 INHERITED = "This relies on your"
 EXCEPTIONS = {
     "NameError": "That name is defined nowhere in the saved file. If it works in Jupyter, it is left over from a "
@@ -31,8 +32,7 @@ def diagnose(check: Check, failure: Failure, student: Student, failed: Collectio
     if check.extreme:
         return inherited or (None if check.task in failed else check.extreme)
     stated = failure.diagnosis or check.explains.get(failure.error) or EXCEPTIONS.get(failure.error)
-    # A result too odd to analyse gets no diagnosis. It must not stop the marking.
-    with quiet(), suppress(ValueError, TypeError, LookupError, ArithmeticError):
+    with quiet(), suppress(*TOO_ODD):
         known = _known_mistake(student, failure, check.task, behind)
         return known or inherited or stated or (None if check.task in failed else _general(student))
     return inherited or stated
@@ -63,15 +63,26 @@ def _known_mistake(student: Student, failure: Failure, task: str, behind: list[s
     return found.pop() if len(found) == 1 else None
 
 
+def is_slip(student: Student) -> bool:
+    """Whether the wrong results are exactly what right code gives after one small change. A constant never is."""
+    if student.mismatch is None or not varied(student.mismatch):
+        return False
+    comparison, results = student.comparisons[-1], student.mismatch
+    with quiet(), suppress(*TOO_ODD):
+        mistakes = student.key.mistakes(comparison.signature.name)
+        if any(comparison.reproduces(mistake.version, results) for mistake in mistakes):
+            return True
+        experiments = Experiments(comparison, student.callee, student.reference, results)
+        return bool(experiments.pattern() or experiments.misread_argument())
+    return False
+
+
 def _general(student: Student) -> str | None:
     if student.mismatch is None:
         return None
-    comparison, results = student.comparisons[-1], student.mismatch
-    rights = [comparison.observe(student.key.reference, args) or () for args in comparison.cases]
-    experiments = Experiments(comparison, student.callee, student.key.reference, results, rights)
-    complete = [parts for parts in results if parts is not None]
+    experiments = Experiments(student.comparisons[-1], student.callee, student.reference, student.mismatch)
     return (
-        (recognise_pattern(comparison, complete, rights) if len(complete) == len(results) else None)
+        experiments.pattern()
         or experiments.ignored_argument()
         or experiments.misread_argument()
         or experiments.special_case()

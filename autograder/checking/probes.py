@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checking.comparison import Args, Callee, Comparison, finite
+from autograder.checking.patterns import recognise_pattern
 from autograder.checking.values import Parts
 
 MIN_CASES = 2
@@ -92,19 +93,19 @@ def _nudge(value: Any) -> Any:
 
 class Experiments:
     def __init__(
-        self,
-        comparison: Comparison,
-        student: Callee,
-        reference: Callee,
-        results: Sequence[Parts | None],
-        rights: Sequence[Parts],
+        self, comparison: Comparison, student: Callee, reference: Callee, results: Sequence[Parts | None]
     ) -> None:
         self.comparison, self.student, self.reference = comparison, student, reference
-        self.results, self.rights = results, rights
+        self.results = results
+        self.rights = [comparison.observe(reference, args) or () for args in comparison.cases]
         self.probes = list(probes(comparison)) if len(comparison.cases) >= MIN_CASES else []
 
+    def pattern(self) -> str | None:
+        complete = [parts for parts in self.results if parts is not None]
+        return recognise_pattern(self.comparison, complete, self.rights) if len(complete) == len(self.rights) else None
+
     def ignored_argument(self) -> str | None:
-        if not _varied(self.results):
+        if not varied(self.results):
             return None
         for probe in self._of("nudged"):
             unmoved = self._on(probe).reproduces(self.student, self.results)
@@ -117,7 +118,7 @@ class Experiments:
         return None
 
     def misread_argument(self) -> str | None:
-        if _varied(self.results):
+        if varied(self.results):
             for probe in self._of("misread"):
                 if self._on(probe).reproduces(self.reference, self.results):
                     return f"Your result is what the right code gives when {probe.words}."
@@ -131,7 +132,7 @@ class Experiments:
             # A special case that makes the answer trivial proves nothing.
             if (
                 not found
-                and _varied(rights := list(self._right(probe)))
+                and varied(rights := list(self._right(probe)))
                 and self._on(probe).reproduces(self.student, rights)
             ):
                 found = probe.words
@@ -163,7 +164,7 @@ class Experiments:
         return (self.comparison.observe(self.reference, args) for args in probe.cases)
 
 
-def _varied(results: Sequence[Parts | None]) -> bool:
+def varied(results: Sequence[Parts | None]) -> bool:
     if not all(map(finite, results)):
         return False
     return len({round(float(value), 6) for parts in results for part in parts or () for value in part.flat[:20]}) > 2

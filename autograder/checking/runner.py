@@ -8,13 +8,14 @@ import numpy as np
 
 from autograder.checking.check import Check, Failure
 from autograder.checking.comparison import AnswerKey, Callee, Signature
-from autograder.checking.diagnose import diagnose
+from autograder.checking.diagnose import diagnose, is_slip
 from autograder.checking.result import CHECK_BROKE, Outcome, Result
 from autograder.checking.student import Student
 from autograder.errors import UserError
 from autograder.worker.execute import quiet
 
-ARGUMENTS_SHARE = 0.1  # of a function's points, for leaving its arrays alone
+FORM_SHARE = 0.1  # of a function's points, so that a slip costs less than a blank
+FORM_TITLE = "Is at most a slip from right, and leaves its arguments unchanged"
 OVERWRITES = "The function writes into an array that it was given. Make a new array, or work on a copy."
 
 
@@ -44,25 +45,17 @@ def run_checks(
     for task in filter(points.__contains__, suite.signatures):
         checks = [check for check in suite.checks if check.task == task]
         weights = [check.weight for check in checks]
-        guarded = suite.signatures[task].takes_arrays
-        shares = share_out(points[task], weights + [sum(weights) * ARGUMENTS_SHARE / (1 - ARGUMENTS_SHARE)] * guarded)
-        overwritten = ""
-        for check, share in zip(checks, shares, strict=False):
-            student = Student(callee, suite.key, suite.signatures)
+        *shares, form_share = share_out(points[task], [*weights, sum(weights) * FORM_SHARE / (1 - FORM_SHARE)])
+        students = [Student(callee, suite.key, suite.signatures) for _ in checks]
+        for check, student, share in zip(checks, students, shares, strict=True):
             failure = _attempt(check, student, suite.generator(check, seed))
             if failure and explain:
                 failure.diagnosis = diagnose(check, failure, student, failed)
             if failure and not check.extreme:
                 failed.append(task)
-            overwritten = overwritten or student.overwritten.get(task, "")
             outcomes.append(_outcome(check.name, task, check.title, share, failure))
-        if guarded:
-            failure = Failure(overwritten, OVERWRITES) if overwritten else None
-            if not any(outcome.passed for outcome in outcomes[-len(checks) :]):
-                failure = failure or Failure("This counts once another check passes.", status="skipped")
-            outcomes.append(
-                _outcome(f"{task}_keeps_arguments", task, "Leaves its arguments unchanged", shares[-1], failure)
-            )
+        near = any(outcome.passed for outcome in outcomes[-len(checks) :]) or is_slip(students[0])
+        outcomes.append(_outcome(f"{task}_form", task, FORM_TITLE, form_share, _form_failure(task, students, near)))
     return Result(suite.exercise, outcomes)
 
 
@@ -73,6 +66,13 @@ def share_out(points: float, weights: list[float]) -> list[float]:
     largest = exact.index(max(exact))
     shares[largest] = round(shares[largest] + points - sum(shares), 6)
     return shares if min(shares) > 0 else exact
+
+
+def _form_failure(task: str, students: list[Student], near: bool) -> Failure | None:
+    for student in students:
+        if task in student.overwritten:
+            return Failure(student.overwritten[task], OVERWRITES)
+    return None if near else Failure("", status="skipped")
 
 
 def _attempt(check: Check, student: Student, rng: np.random.Generator) -> Failure | None:

@@ -10,7 +10,7 @@ from autograder.grading.freshness import ANSWER_SUFFIXES, MAX_FILES, submitted_f
 from autograder.grading.record import Record
 from autograder.grading.repair import Repaired, Template, answer_digests, repair
 from autograder.submission.document import Cell, Unreadable, parse_cells, read_bytes
-from autograder.submission.program import functions_in
+from autograder.submission.program import find_exercise, functions_in
 from autograder.worker.launch import Launcher
 
 
@@ -52,6 +52,8 @@ class Grader:
         record.answers = answer_digests(repaired, program)
         record.notes += record.result.notes + repaired.notes
         record.flags += record.result.unjudged
+        if (other := find_exercise("", cells, self.course.manifest.functions())) != record.exercise:
+            record.flags.append(f"it looks like an answer to {other}")
         return repaired
 
     def _choose(self, record: Record) -> list[Cell]:

@@ -1,5 +1,6 @@
 """`collect`: from an LMS download to submitted/<student>/<exercise>/."""
 
+import re
 import shutil
 import tempfile
 from argparse import Namespace
@@ -42,11 +43,11 @@ def collect_download(
         unpacked.add_download(download)
         if not unpacked.files and not unpacked.refused:
             raise UserError(f"{download} holds no files")
-        pieces, unplaced = _read_pieces(course, unpacked.files)
 
         directory = Directory(book)
         if sheet:
             directory.identify(filter(None, sheet.people()), add=True, answers=answers)
+        pieces, unplaced = _read_pieces(course, unpacked.files, directory.ids)
         known = set(directory.students)
         students = directory.identify((piece.label.person for piece in pieces), add=True, answers=answers)
         directory.save()
@@ -76,8 +77,12 @@ def collect_download(
         )
     for student in sorted(set(students.values()) - known) if sheet else ():
         say(f"Not on the roster, added: {student}", "yellow")
-    for line in left_out:
-        say(line, "dim")
+    for piece in left_out:
+        line = f"{piece.file.name}: {piece.problem or 'a later attempt replaces it'}"
+        if piece.problem and piece.label.file.lower().endswith(".ipynb"):
+            unplaced.append(line)
+        else:
+            say(f"Left out: {line}", "dim")
     handed_in = {student for student, _ in chosen}
     unplaced += [f"nothing of {student}'s could be placed" for student in sorted(set(students.values()) - handed_in)]
     problems = (
@@ -90,9 +95,12 @@ def collect_download(
     return int(bool(problems))
 
 
-def _read_pieces(course: Course, files: list[File]) -> tuple[list[Piece], list[str]]:
+def _read_pieces(course: Course, files: list[File], usernames: set[str]) -> tuple[list[Piece], list[str]]:
     files = [file for file in files if "autograder" not in file.name.parts[1:-1]]  # a zipped handout's checker
-    labels = lms_labels([file.name for file in files])
+    for receipt in (file for file in files if "_attempt_" in file.name.name and file.name.suffix == ".txt"):
+        with receipt.path.open(encoding="utf-8", errors="replace") as text:  # Name: Jane Doe (j_doe)
+            usernames = usernames | set(re.findall(r"\((\S+)\)\s*$", text.readline(300).casefold()))
+    labels = lms_labels([file.name for file in files], usernames)
     found = {
         file: _exercise_of(course, file, labels[file.name].file if file.name in labels else file.name.name)
         for file in files
@@ -116,8 +124,8 @@ def _exercise_of(course: Course, file: File, name: str) -> tuple[str | None, str
         ), str(error)
 
 
-def _choose(pieces: list[Piece], students: dict[Person, str]) -> tuple[dict[Key, list[Piece]], list[str]]:
-    """Each student's latest whole attempt, by exercise."""
+def _choose(pieces: list[Piece], students: dict[Person, str]) -> tuple[dict[Key, list[Piece]], list[Piece]]:
+    """Each student's latest whole attempt, by exercise; and the rest."""
     attempts: dict[tuple[str, str], list[Piece]] = defaultdict(list)
     for piece in pieces:
         attempts[students[piece.label.person], piece.label.assignment].append(piece)
@@ -137,9 +145,7 @@ def _choose(pieces: list[Piece], students: dict[Person, str]) -> tuple[dict[Key,
         newest = max((piece.label.time or datetime.min, piece.label.attachment) for piece in notebooks)
         chosen[key] = [piece for piece in found if (piece.label.time or datetime.min, piece.label.attachment) >= newest]
     used = {piece for found in chosen.values() for piece in found}
-    return chosen, [
-        f"Left out: {p.file.name}: {p.problem or 'a later attempt replaces it'}" for p in pieces if p not in used
-    ]
+    return chosen, [piece for piece in pieces if piece not in used]
 
 
 def _keep_original(course: Course, download: Path, files: list[File]) -> str:

@@ -18,6 +18,8 @@ from nbformat import NotebookNode, from_dict
 from pygments.formatters import HtmlFormatter
 
 from autograder.grading.gradebook import Marks
+from autograder.grading.late import update_penalties
+from autograder.grading.setup import opened
 
 FORMGRADER = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader"
 # With this policy the page runs no script and fetches nothing, whatever a student or a comment puts in it.
@@ -70,6 +72,8 @@ def _markdown(source: str, attachments: str) -> str:
 class FeedbackPage(HTMLExporter):
     """Used by `nbgrader generate_feedback` and by `autograder export` alike."""
 
+    parent: Any  # nbgrader's GenerateFeedback, when that is the caller
+
     def __init__(self, **options: Any) -> None:
         super().__init__(
             **options,
@@ -89,6 +93,8 @@ class FeedbackPage(HTMLExporter):
         return _markdown(source, json.dumps(context.get("cell", {}).get("attachments", {})))
 
     def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **_: Any) -> tuple[Any, Any]:
+        with opened(Path(self.parent.coursedir.root)) as (_course, book):  # a manual mark may have moved it
+            update_penalties(book, (resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]))
         nb, resources = self._preprocess(nb, self._init_resources(resources))
         return self._render(nb, resources["nbgrader"]), resources
 
@@ -121,4 +127,5 @@ class FeedbackPage(HTMLExporter):
         head = re.sub(r"(?s)<script.*?</script>", "", head).replace(
             "<head>", f'<head>\n<meta http-equiv="Content-Security-Policy" content="{POLICY}">', 1
         )
+        body = re.sub(r'(<a href="#check_(\w+)">)Test cell', r"\1\2", body)
         return f"{head}</head>{body}".lstrip()

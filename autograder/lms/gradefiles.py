@@ -86,7 +86,7 @@ def moodle_table(standings: list[Standing], directory: Directory, sheet: Sheet, 
     for standing in standings:
         if standing.exercise in exercises:
             by_student[standing.student].append(standing)
-    grade, maximum, comments = _moodle_columns(sheet)
+    grade, maximum = _moodle_columns(sheet)
     students = directory.identify(filter(None, people), add=False)
     table: Table = [list(sheet.header)]
     for person, old in zip(people, sheet.rows, strict=True):
@@ -98,27 +98,22 @@ def moodle_table(standings: list[Standing], directory: Directory, sheet: Sheet, 
                 sum(part.score or 0 for part in parts), sum(part.max_score for part in parts), _number(old[maximum])
             )
             row[grade] = f"{score:.2f}".replace(".", "," if "," in old[maximum] else ".")
-            if comments is not None and not old[comments].strip():
-                row[comments] = "; ".join(
-                    f"{p.exercise}: {p.status if p.score is None else f'{p.score:g} / {p.max_score:g}'}" for p in parts
-                )
         table.append(row)
     return table, exercises
 
 
-def _moodle_columns(sheet: Sheet) -> tuple[int, int, int | None]:
-    """Grade, maximum and comments. In a translated sheet the maximum is the one number that all rows share."""
+def _moodle_columns(sheet: Sheet) -> tuple[int, int]:
+    """Grade and maximum. In a translated sheet the maximum is the one number that all rows share."""
     grade, maximum = sheet.column("grade"), sheet.column("maximumgrade")
     if grade is not None and maximum is not None:
-        return grade, maximum, sheet.column("feedbackcomments")
+        return grade, maximum
     columns = [{cell.strip() for cell in column} for column in zip(*sheet.rows, strict=True)]
     constant = [at for at, values in enumerate(columns) if at > 3 and len(values) == 1 and _number(min(values))]
     if not constant or not all(not cell or NUMBER.fullmatch(cell) for cell in columns[constant[-1] - 1]):
         raise UserError(
             f"{sheet.path} has no Grade column followed by a Maximum grade; is the assignment graded in points?"
         )
-    # "Last modified" is never blank, so a last column with a blank in it holds the comments.
-    return constant[-1] - 1, constant[-1], len(columns) - 1 if "" in columns[-1] else None
+    return constant[-1] - 1, constant[-1]
 
 
 def _number(text: str) -> float | None:

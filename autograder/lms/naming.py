@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -10,10 +11,14 @@ from autograder.lms.people import Person
 
 BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)")
-# The name is lower case with no digits, so the first two numbers are the ids whatever the file is called.
-CANVAS = re.compile(r"(?P<prefix>(?:(?P<name>\D*?)_)??(?P<late>LATE_)?(?P<id>\d+)_(?P<attachment>\d+)_)(?P<file>.+)")
-CANVAS_ANONYMOUS = re.compile(r"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>\d+)_)(?P<file>.+)")
-CANVAS_ENTRY = re.compile(r"(?P<prefix>(?:(?P<name>\D*?)_)??(?P<late>LATE_)?(?P<id>\d+)_)(?P<file>(?:text|link)\.html)")
+# Canvas leaves no number between underscores in a name, so the first two numbers are the ids whatever the file is called.
+CANVAS = re.compile(
+    r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_(?P<attachment>[1-9]\d*)_)(?P<file>.+)"
+)
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>[1-9]\d*)_)(?P<file>.+)"
+)
+CANVAS_ENTRY = re.compile(r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_)(?P<file>(?:text|link)\.html)")
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,16 @@ class Label:
     assignment: str = ""
 
 
-def lms_labels(names: list[PurePosixPath]) -> dict[PurePosixPath, Label]:
-    """Empty for a plain folder. A download comes from one LMS, which most of its names must fit."""
+def lms_labels(names: list[PurePosixPath], usernames: Collection[str]) -> dict[PurePosixPath, Label]:
+    """Empty for a plain folder. A download comes from one LMS, which most of its uploads must fit."""
+    # What lies inside a student's zip was named by the student.
+    uploads = {name: next((p for p in name.parents[::-1] if p.suffix.lower() == ".zip"), name) for name in names}
     for read in (_blackboard, _moodle, _canvas):
-        labels = {name: label for name in names for i in range(len(name.parts))[::-1] if (label := read(name, i))}
-        if len(labels) * 2 > len(names):
-            return _split_usernames(labels) if read is _blackboard else labels
+        labels = {
+            name: label for name in names for i in range(len(uploads[name].parts))[::-1] if (label := read(name, i))
+        }
+        if len({uploads[name] for name in labels}) * 2 > len(set(uploads.values())):
+            return _split_usernames(labels, usernames) if read is _blackboard else labels
     return {}
 
 
@@ -52,14 +61,15 @@ def _blackboard(name: PurePosixPath, index: int) -> Label | None:
     return Label(Person("blackboard", found["head"]), _own_name(name, index, found["file"] or ""), time=time)
 
 
-def _split_usernames(labels: dict[PurePosixPath, Label]) -> dict[PurePosixPath, Label]:
-    """Both title and username can hold underscores. The title is what all the heads share."""
-    heads = {label.person.key for label in labels.values()}
-    shared = os.path.commonprefix(list(heads)).rpartition("_")[0]
+def _split_usernames(labels: dict[PurePosixPath, Label], known: Collection[str]) -> dict[PurePosixPath, Label]:
+    """Title and username can both hold underscores. Take a known username, or else what follows the shared title."""
+    shared = os.path.commonprefix([label.person.key for label in labels.values()]).rpartition("_")[0]
     split = {}
     for name, label in labels.items():
-        title = shared or label.person.key.rpartition("_")[0]
-        split[name] = replace(label, person=Person("blackboard", label.person.key[len(title) + 1 :]), assignment=title)
+        head = label.person.key
+        titles = (head[:at] for at, letter in enumerate(head) if letter == "_" and head[at + 1 :].casefold() in known)
+        title = next(titles, shared or head.rpartition("_")[0])
+        split[name] = replace(label, person=Person("blackboard", head[len(title) + 1 :]), assignment=title)
     return split
 
 

@@ -46,6 +46,10 @@ class Directory:
             if student in self.students:
                 self._link(alias, student)
 
+    @property
+    def ids(self) -> set[str]:
+        return {key for key, students in self._by_id.items() if students}
+
     def find(self, text: str) -> str:
         """The one student meant by what a TA typed."""
         found = {text} & self.students.keys() or self._by_id[text.casefold()] or self._named(text)
