@@ -1,10 +1,12 @@
 """course.yml: its shape, and errors that name the key."""
 
 import re
+import warnings
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 from ruamel.yaml import YAML, YAMLError
@@ -14,20 +16,20 @@ from autograder.errors import UserError
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
+FILLERS = datetime(2000, 1, 1), datetime(2001, 3, 2, 23, 59, 59)  # what a date leaves out differs between the two
 
 
 def parse_moment(text: Any) -> datetime:
-    """A year-first date and time. A date alone means the end of that day."""
-    # 2027/3/1 9:00 becomes 2027-03-01 09:00.
-    spelled = re.sub(r"^(\d{4})[/.](\d+)[/.]", r"\1-\2-", str(text).strip())
-    spelled = re.sub(r"(?<=[- T])(\d)(?=[-: T]|$)", r"0\1", spelled).removesuffix(" UTC") + "Z" * spelled.endswith(
-        " UTC"
-    )
-    try:
-        moment = datetime.fromisoformat(spelled)
-    except ValueError:
-        raise ValueError(f"{text!r} is not a date like 2027-03-01 23:59") from None
-    return moment.replace(hour=23, minute=59, second=59) if len(spelled) <= len("2027-03-01") else moment
+    """A date with the year first or the month spelled out. Without a time it means the end of that day."""
+    import dateutil.parser
+
+    spelled = str(text).strip()
+    unambiguous = re.match(r"\d{4}[-/.]\d+[-/.]\d", spelled) or re.search(r"[A-Za-z]{3}.*\b\d{4}\b", spelled)
+    with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings(action="error"):  # an unknown zone warns
+        early, late = (dateutil.parser.parse(spelled, default=default) for default in FILLERS)
+        if unambiguous and early.date() == late.date():
+            return early if early.hour == late.hour else late
+    raise ValueError(f"{text!r} is not a date like 2027-03-01 23:59")
 
 
 Positive = Annotated[float, Field(gt=0)]
@@ -72,11 +74,12 @@ class Manifest(Section):
     @field_validator("timezone")
     @classmethod
     def known_zone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"{name!r} is not a time zone like Europe/Berlin") from None
-        return name
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(name).key
+        for zone in available_timezones():
+            if zone.lower() == name.lower():
+                return zone
+        raise ValueError(f"{name!r} is not a time zone like Europe/Berlin")
 
     def to_utc(self, moment: datetime) -> datetime:
         """As nbgrader stores times: UTC without a zone. A moment without a zone is in the course's."""

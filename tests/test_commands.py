@@ -87,6 +87,8 @@ def test_a_students_check_loads_nothing_heavy(save):
         ("e_step: 2", "e_step: 2, e_step: 3", 'duplicate key "e_step"'),
         ("written: 4", "writen: 4", f"exercises.{BETA}.writen: unknown key"),
         ("written: 4", "due: 01/02/2027", "due: '01/02/2027' is not a date like"),
+        ("written: 4", "due: March 2027", "is not a date like"),
+        ("written: 4", "due: 2027-03-01 12:00 XYZ", "is not a date like"),
         ("timezone: UTC", "timezone: CEST", "timezone: 'CEST' is not a time zone"),
         ("call_seconds: 15", "call_seconds: .nan", "limits.call_seconds"),
         ("course: probabilistic-ml", "", "course: is missing"),
@@ -104,9 +106,16 @@ def test_manifest_errors_name_the_key_and_the_cause(tmp_path, old, new, message)
 
 @pytest.mark.parametrize(
     "due",
-    ["2027-07-01 23:59", "2027-07-01T23:59:00", "'2027-07-01 21:59Z'", "2027-07-01 17:59-04:00", "2027/7/1 23:59"],
+    [
+        "2027-07-01 23:59",
+        "2027-07-01T23:59:00",
+        "'2027-07-01 21:59Z'",
+        "2027-07-01 17:59-04:00",
+        "2027/7/1 23:59",
+        "1 July 2027 11:59 pm",
+    ],
 )
 def test_due_dates_as_people_type_them(tmp_path, due):
-    text = f"\ufeffcourse: c\r\ntimezone: Europe/Berlin\r\nexercises:\r\n  {EM}:\r\n    points: {{a: 1}}\r\n    due: {due}\r\n"
+    text = f"\ufeffcourse: c\r\ntimezone: europe/berlin\r\nexercises:\r\n  {EM}:\r\n    points: {{a: 1}}\r\n    due: {due}\r\n"
     (tmp_path / "course.yml").write_bytes(text.encode())
     assert str(load_manifest(tmp_path / "course.yml").due(EM)) == "2027-07-01 21:59:00"

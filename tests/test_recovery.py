@@ -126,6 +126,13 @@ def test_whatever_an_answer_needs_is_run(workers, state):
     assert hidden_result(workers, appended(code(state), book=with_kl_curve("assert SCALE == 1"))).score == 10
 
 
+@pytest.mark.parametrize("later", ["SCALE = 5", "for SCALE in range(9): pass", "SETTINGS['a'] = 5", "del SCALE"])
+def test_scratch_work_after_the_test_cell_does_not_change_a_constant(workers, later):
+    book = with_kl_curve("assert SCALE == SETTINGS['a'] == 1")
+    book["cells"].insert(0, code("SCALE = 1\nSETTINGS = {'a': 1}"))
+    assert hidden_result(workers, appended(code(later), book=book)).score == 10
+
+
 def test_a_real_later_definition_replaces_the_answer(workers):
     result = hidden_result(workers, appended(code("def kl_curve(*args):\n    return 0")))
     assert lost(result) == ["kl_curve"]
@@ -215,6 +222,11 @@ def test_redefining_the_judge_earns_nothing(workers, trick):
 def test_unreadable_files_name_the_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
         parse_cells("answer.ipynb", data)
+
+
+def test_too_many_statements_are_refused(workers):
+    with pytest.raises(Unreadable, match="5,000 top-level statements"):
+        hidden_result(workers, appended(code("x = 1\n" * 5000)))
 
 
 def repaired(content):

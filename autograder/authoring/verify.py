@@ -76,10 +76,10 @@ def verify_exercise(exercise: str, entry: Entry, seeds: range) -> Findings:
                             f"a right answer fails {name} {check.name} (seed {seed}): {check.message}"
                         )
     for mistake in key.catalogue:
-        version = Version(key.version(mistake).source)
-        affected = {task: 1.0 for task in points if mistake.function in version.uses(task)}
+        wrong = Version(key.version(mistake).source)
+        affected = {task: 1.0 for task in points if mistake.function in wrong.uses(task)}
         for seed in seeds:
-            result = run_checks(hidden, version, affected, seed)
+            result = run_checks(hidden, wrong, affected, seed)
             found.runs += 1
             found.named += any(check.diagnosis == mistake.words for check in result.checks)
             if result.passed:

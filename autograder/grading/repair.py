@@ -136,7 +136,7 @@ def _is_locked(template: Template, index: int) -> bool:
 
 
 def _may_be_prose(cell: Cell) -> bool:
-    return cell.kind != "code" or bool(re.search(r"(?m)^\s*#? *(\w+,? ){6}", cell.source))
+    return cell.kind != "code" or bool(re.search(r"(?m)^[ \t#]*(\w+,? ){6}", cell.source))
 
 
 def _shown(cell: Cell) -> Json:

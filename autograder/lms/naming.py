@@ -11,14 +11,12 @@ from autograder.lms.people import Person
 
 BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)")
-# Canvas leaves no number between underscores in a name, so the first two numbers are the ids whatever the file is called.
-CANVAS = re.compile(
-    r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_(?P<attachment>[1-9]\d*)_)(?P<file>.+)"
-)
-CANVAS_ANONYMOUS = re.compile(
-    r"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>[1-9]\d*)_)(?P<file>.+)"
-)
-CANVAS_ENTRY = re.compile(r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_)(?P<file>(?:text|link)\.html)")
+# The first two numbers between underscores are the ids, whatever the file is called.
+CANVAS_WHO = r"(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_"
+CANVAS_UPLOAD = r"(?P<attachment>[1-9]\d*)_"
+CANVAS = re.compile(rf"(?P<prefix>{CANVAS_WHO}{CANVAS_UPLOAD})(?P<file>.+)")
+CANVAS_ANONYMOUS = re.compile(rf"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_{CANVAS_UPLOAD})(?P<file>.+)")
+CANVAS_ENTRY = re.compile(rf"(?P<prefix>{CANVAS_WHO})(?P<file>(?:text|link)\.html)")
 
 
 @dataclass(frozen=True)

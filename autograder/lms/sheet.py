@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import dateutil.parser
-
 from autograder.errors import UserError
 from autograder.grading.course import write_whole
 from autograder.lms.people import Person
+from autograder.manifest import parse_moment
 
 MAX_MB = 20
 HEADER_WITHIN = 30  # rows
 COLUMNS = {  # the first spelling found wins
-    "id": ("id", "studentid", "username", "userid", "login", "netid", "idnumber", "studentnumber"),
+    "id": ("id", "studentid", "username", "userid", "login", "netid", "idnumber", "studentnumber", "identifier"),
     "login": ("sisloginid", "username", "idnumber", "login", "netid"),
     "name": ("student", "fullname", "name", "studentname"),
     "first": ("firstname", "givenname", "first", "forename"),
@@ -47,7 +46,7 @@ class Sheet:
         """One for each row; None for rows such as Canvas's "Points Possible"."""
         columns = {role: self.column(*spellings) for role, spellings in COLUMNS.items()}
         people = [
-            self._person({role: "" if at is None else row[at].strip() for role, at in columns.items()}, row)
+            self._person({role: "" if at is None else " ".join(row[at].split()) for role, at in columns.items()}, row)
             for row in self.rows
         ]
         seen: dict[str, Person] = {}
@@ -59,18 +58,14 @@ class Sheet:
         return people
 
     def times(self) -> dict[str, datetime]:
-        """Moodle's submission times by participant, where the month is spelled out or the year comes first."""
+        """Moodle's submission times by participant."""
         at, times = self.column(*COLUMNS["submitted"]), {}
         for person, row in zip(self.people(), self.rows, strict=True):
-            if person and at is not None and re.search(r"\d:\d\d", row[at]):
+            if person and at is not None and re.search(r"\d", row[at]):
                 try:
-                    if not re.search(r"^\d{4}\D|[A-Za-z]{3}", row[at].strip()):
-                        raise ValueError
-                    times[person.key] = dateutil.parser.parse(row[at])
-                except (ValueError, OverflowError):
-                    raise UserError(
-                        f"{self.path}: the time {row[at]!r} is ambiguous; use the worksheet as Moodle wrote it"
-                    ) from None
+                    times[person.key] = parse_moment(row[at])
+                except ValueError as error:
+                    raise UserError(f"{self.path}: {error}; use the worksheet as Moodle wrote it") from None
         return times
 
     def _person(self, cells: dict[str, str], row: list[str]) -> Person | None:
@@ -80,7 +75,7 @@ class Sheet:
             else cells["name"] or cells["first"]
         )
         if self.kind == "moodle":
-            found = PARTICIPANT.fullmatch(row[0].strip())
+            found = PARTICIPANT.fullmatch(row[self.column("identifier") or 0].strip())
             email = cells["email"] or next((cell.strip() for cell in row[2:5] if "@" in cell), "")
             return Person("moodle", found[1], name or row[1].strip(), email, cells["login"]) if found else None
         key = cells["id"] if self.kind == "canvas" else cells["id"] or cells["email"]
@@ -93,7 +88,7 @@ class Sheet:
         is_header = _squeezed(key) in COLUMNS["id"]
         return (
             Person(self.kind, re.sub(r"^(\d+)[.,]0+$", r"\1", key), name, cells["email"], cells["login"])
-            if key and not is_header
+            if _squeezed(key) and not is_header
             else None
         )
 
@@ -122,16 +117,12 @@ def _kind(header: list[str], following: list[list[str]]) -> str | None:
     if {"student", "id", "sisloginid"} <= names or {"student", "id", "section"} <= names:
         return "canvas"
     known = names & {*COLUMNS["id"], *COLUMNS["email"]}
-    # A translated worksheet is known by its shape: many columns, numbered participants in the first, and "-" or a time.
-    numbered = (
-        len(header) >= 7
-        and following
-        and PARTICIPANT.fullmatch(following[0][0].strip())
-        and not re.search(r"\d", header[0])
-    )
-    if _squeezed(header[0]) == "identifier" or (
-        numbered and any(re.search(r"^-$|\d:\d\d", cell) for cell in following[0])
-    ):
+    first = following[0] if following else []
+    numbered = any(PARTICIPANT.fullmatch(cell.strip()) for cell in first)
+    # A translated worksheet is known by its shape: no English names, many columns, a participant, and "-" or a time.
+    english = names & {*COLUMNS["name"], *COLUMNS["last"], "username"}
+    shaped = not english and len(header) >= 7 and any(re.search(r"^-$|\d:\d\d", cell) for cell in first)
+    if numbered and ({"identifier", "status"} <= names or {"identifier", "grade"} <= names or shaped):
         return "moodle"
     return "roster" if known and len(header) > 1 else None
 

@@ -56,7 +56,8 @@ def standings(course: Course, book: Book, exercises: list[str]) -> list[Standing
                 MISSING,
                 origin=origins.get(key),
             )
-            if key in waiting:
+            failed = key in marks and marks[key].fingerprint is None and marks[key].ungraded
+            if key in waiting and not failed:
                 standing.status, standing.remark = NOT_GRADED, "new or changed since the last `autograder grade`"
             elif key in marks:
                 _fill(standing, marks[key], book.record(marks[key]), course)

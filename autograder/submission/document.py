@@ -33,6 +33,10 @@ class Cell:
     ids: tuple[str, ...] = ()  # nbgrader's id, then Jupyter's, where they survive
     attachments: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def may_be_code(self) -> bool:
+        return self.kind == "code" or bool(re.search(r"(?m)^ {0,8}def \w", self.source))
+
 
 def read_bytes(path: Path, max_mb: float) -> bytes:
     try:
@@ -58,7 +62,7 @@ def parse_cells(name: str, data: bytes) -> list[Cell]:
         raise Unreadable("it holds merge-conflict markers (<<<<<<<)")
     is_script = not start.startswith(b"{") and (not name.lower().endswith(".ipynb") or b"\ndef " in data)
     cells = _script(data) if is_script else _notebook(data)
-    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE_CHARACTERS:
+    if sum(len(cell.source) for cell in cells if cell.may_be_code) > MAX_CODE_CHARACTERS:
         raise Unreadable(f"it holds more than {MAX_CODE_CHARACTERS:,} characters of code")
     return cells
 

@@ -9,6 +9,7 @@ from autograder.submission.document import Cell, Unreadable
 from autograder.submission.statements import Statement, split_statements
 
 MAX_NOTES = 10
+MAX_STATEMENTS = 5_000
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,11 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
             answers[name] = (defined or bound)[-1]
         if len(defined) > 1:
             notes.append(f"{name} is defined {len(defined)} times; the last counts ({defined[-1].place})")
-    return Program(
-        [steps[index] for index in sorted(graph.needed([*functions, "*"]))],
-        answers,
-        broken,
-        {name: frozenset({name} | graph.reach([name]) & graph.functions) for name in functions},
-        notes[:MAX_NOTES],
+    uses = {name: frozenset({name} | graph.reach([name]) & graph.functions) for name in functions}
+    needed = graph.needed("*", len(steps)).union(
+        *(graph.needed(name, graph.checked_at(name, uses[name])) for name in functions)
     )
+    return Program([steps[index] for index in sorted(needed)], answers, broken, uses, notes[:MAX_NOTES])
 
 
 def functions_in(cells: list[Cell]) -> tuple[set[str], set[str]]:
@@ -91,8 +90,10 @@ def find_exercise(name: str, cells: list[Cell], functions: Mapping[str, Collecti
 
 
 def _steps(cells: Iterable[Cell]) -> list[Step]:
-    code = (cell for cell in cells if cell.kind == "code" or "def " in cell.source[:20_000])
-    return [Step(cell, statement) for cell in code for statement in split_statements(cell.source)]
+    steps = [Step(cell, statement) for cell in cells if cell.may_be_code for statement in split_statements(cell.source)]
+    if len(steps) > MAX_STATEMENTS:
+        raise Unreadable(f"it has more than {MAX_STATEMENTS:,} top-level statements")
+    return steps
 
 
 def _defined(steps: list[Step]) -> set[str]:
@@ -144,13 +145,24 @@ class _Graph:
                 found |= self.statements[index].reads
         return found
 
-    def needed(self, names: Iterable[str]) -> set[int]:
+    def checked_at(self, function: str, uses: Iterable[str]) -> int:
+        """Where the function's last test cell stands, if its definitions all come before that; else the end."""
+        defined = max((i for name in uses for i in self.binders[name] if self.statements[i].defines), default=0)
+        test = f'lesson.check("{function}")'
+        tests = [index for index, statement in enumerate(self.statements) if statement.source == test]
+        return tests[-1] if tests and tests[-1] > defined else len(self.statements)
+
+    def needed(self, root: str, checked_at: int) -> set[int]:
+        """Data that had a value when the function was checked keeps it, whatever later scratch cells do."""
         kept: set[int] = set()
-        queue = list(names)
-        seen = set(queue)
+        queue, seen = [root], {root}
         for name in queue:
+            settled = (
+                name != root and name not in self.functions and min(self.binders[name], default=checked_at) < checked_at
+            )
             for index in self.binders[name] + self.touchers[name]:
-                kept.add(index)
-                queue += self.statements[index].reads - seen
-                seen |= self.statements[index].reads
+                if index < checked_at or not settled or self.statements[index].kind == "import":
+                    kept.add(index)
+                    queue += self.statements[index].reads - seen
+                    seen |= self.statements[index].reads
         return kept
