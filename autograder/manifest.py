@@ -62,6 +62,11 @@ class Entry(Section):
     written: Annotated[float, Field(ge=0)] = 0
     due: Annotated[datetime | None, BeforeValidator(lambda text: parse_moment(text) if text else None)] = None
 
+    @property
+    def cells(self) -> dict[str, float]:
+        """The points of each graded cell."""
+        return {f"check_{task}": value for task, value in self.points.items()} | {"written": self.written}
+
 
 class Manifest(Section):
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from autograder.errors import UserError
 from autograder.lms.naming import lms_labels, plain_labels
 from autograder.lms.sheet import read_sheet, write_csv
+from autograder.simulation.notebooks import filled_notebook
 
 RIGHT, WRONG = notebook(written=""), notebook(edits=IN_BITS, written="")
 NAME = f"{BETA}.ipynb"
@@ -106,6 +107,57 @@ def test_moodle_from_download_to_worksheet(course, translated):
         assert f"Jane Doe_12_assignsubmission_file/{BETA}-feedback.html" in feedback.namelist()
 
 
+@pytest.mark.parametrize(
+    ("again", "status"), [(RIGHT, 0), (filled_notebook(BETA), 0), (WRONG, 1)], ids=["same", "stub", "changed"]
+)
+def test_earlier_work_zipped_with_a_later_assignment_changes_nothing(course, again, status):
+    course.set_due("2027-03-01")
+    course.collect({f"HW1_ann_attempt_2027-03-01-10-00-00_{NAME}": RIGHT})
+    later = zipped({NAME: again, f"{EM}.ipynb": notebook(EM), "autograder/cli.py": b""})
+    course.collect({"HW2_ann_attempt_2027-03-08-10-00-00_work.zip": later}, expect=status)
+    course.do("grade")
+    assert (course.exported()["ann"]["score"], course.exported(EM)["ann"]["automatic"]) == ("10", "10")
+
+
+def test_one_student_working_ahead_does_not_change_the_worksheets_sum(course):
+    files = {f"Jane Doe_{n}_assignsubmission_file/{NAME}": RIGHT for n in (11, 12)}
+    course.collect(
+        files | {"Jane Doe_11_assignsubmission_file/x.ipynb": notebook(EM)}, "--roster", saved(course, WORKSHEET)
+    )
+    course.do("grade")
+    course.do("export", "--sheet", saved(course, WORKSHEET))
+    assert [row["Grade"] for row in read_csv(course.root / f"export/moodle-{BETA}.csv")] == ["20.00", "20.00", ""]
+
+
+def test_two_canvas_candidates_are_flagged_and_a_stub_never_wins(course):
+    files = {
+        f"a_1_10_{NAME}": RIGHT,
+        f"a_1_11_{BETA}-1.ipynb": filled_notebook(BETA),
+        f"b_2_20_{NAME}": WRONG,
+        "b_2_21_final.ipynb": RIGHT,
+    }
+    course.collect(files | {"11_3_30_hw.zip": zipped({f"autograder/{NAME}": RIGHT})})
+    course.do("grade")
+    found = {student: (row["score"], "also holds" in row["remark"]) for student, row in course.exported().items()}
+    assert found == {"1": ("10", False), "2": ("10", True), "3": ("10", False)}
+
+
+def test_a_resubmission_without_a_time_stays_as_late(course):
+    course.set_due("2027-03-01")
+    course.collect({f"Jane Doe_12_assignsubmission_file/{NAME}": WRONG}, "--roster", saved(course, WORKSHEET))
+    course.collect({f"Jane Doe_12_assignsubmission_file/{NAME}": RIGHT})
+    course.do("grade")
+    assert course.exported()["jd@example.org"]["score"] == "9"
+
+
+def test_a_name_in_another_order_is_asked_about(course):
+    course.collect({f"Li Wei_12_assignsubmission_file/{NAME}": RIGHT})
+    other = {f"Wei Li_13_assignsubmission_file/{NAME}": WRONG}
+    assert "or a namesake" in course.collect(other, expect=1).out
+    course.collect(other, "--match", "13=new")
+    assert course.submitted() == [f"Li_Wei/{BETA}/{NAME}", f"Wei_Li/{BETA}/{NAME}"]
+
+
 def test_an_ambiguous_name_is_asked_about(course):
     roster = saved(course, 'id,name\ns1,Jane Doe\ns2,"Doe, Jane"\ns3,José Núñez\n')
     files = {f"Jane Doe_11_assignsubmission_file/{NAME}": RIGHT, f"Jose Nunez_12_assignsubmission_file/{NAME}": RIGHT}
@@ -168,6 +220,8 @@ def test_names_inside_a_students_zip_cannot_speak_for_others(course):
         ([f"ann/{NAME}", "bob/work/x.ipynb"], ["ann", "bob"]),
         ([f"week 1/ann/{BETA}/{NAME}", f"week 1/bob/{BETA}/{NAME}"], ["ann", "bob"]),
         (["all/ann.ipynb", f"all/bob_{NAME}", f"all/{BETA}-cy (1).ipynb"], ["ann", "bob", "cy"]),
+        ([f"ann_{NAME}", f"ann_{BETA}-1.ipynb"], ["ann", "ann"]),
+        ([f"ann_2023_17_{NAME}", f"bob_2023_18_{NAME}"], ["ann_2023_17", "bob_2023_18"]),
         (["ann/homework.ipynb"], ["ann"]),
         ([f"ann/{BETA}/{NAME}"], ["ann"]),
         ([f"{BETA}/ann.ipynb", f"{BETA}/bob.zip/x.ipynb", NAME], ["ann", "bob"]),

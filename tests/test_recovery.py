@@ -87,6 +87,24 @@ DAMAGE = {
     "answer at the end": moved_to(99),
     "answer as markdown": changed("kl_curve", cell_type="markdown"),
     "answer as raw, stripped": without_marks(changed("kl_curve", cell_type="raw")),
+    "answer fenced in prose": changed(
+        "kl_curve",
+        cell_type="markdown",
+        source=f"Mine:\n```python\n{cell(notebook(), 'kl_curve')['source']}\n```\nDone.",
+    ),
+    "helper as markdown": appended(markdown("def helper():\n    return 1"), book=with_kl_curve("helper()")),
+    "helper then its placeholder": appended(
+        code("def helper():\n    return 1"), code("def helper():\n    pass"), book=with_kl_curve("assert helper()")
+    ),
+    "built-in rebound later": appended(code("len = 5"), book=with_kl_curve("len(args)")),
+    "magic beside a modulo": appended(
+        code("%pwd\ndef helper(n):\n    return (3\n    %n)"), book=with_kl_curve("helper(2)")
+    ),
+    "pylab": appended(code("%pylab inline"), book=with_kl_curve("size(args[0])")),
+    "exported magic": right_answer(BETA, "vectorised").replace(
+        "def kl_curve(",
+        "get_ipython().run_cell_magic('time', '', 'def kl_curve(*a):\\n    return right(*a)')\ndef right(",
+    ),
     "old attempt as markdown": appended(markdown("def kl_curve(*args):\n    return 0")),
     "answer under %%time": changed("kl_curve", source="%%time\n" + cell(notebook(), "kl_curve")["source"]),
     "syntax error beside the answer": changed("kl_curve", source=cell(notebook(), "kl_curve")["source"] + "\nprint(("),
@@ -250,6 +268,7 @@ def assert_nbgrader_accepts(data):
         notebook(written="My proof."),
         without_marks(notebook(written="My proof.")),
         appended(markdown("My proof."), book=notebook(written="")),
+        appended(code('print("My proof.")'), book=notebook(written="")),
         changed("written", cell_type="code", source="# My proof."),
         notebook(written="") | {"cells": [markdown("My proof."), *notebook(written="")["cells"]]},
     ],

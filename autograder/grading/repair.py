@@ -48,7 +48,12 @@ class Repaired:
     @property
     def prose(self) -> list[Cell]:
         """All that may hold the written answer: a person must look unless there is none."""
-        return self.written or [cell for cells in self.extras.values() for cell in cells if _may_be_prose(cell)]
+        return self.written or [
+            cell
+            for after, cells in self.extras.items()
+            for cell in cells
+            if cell.kind != "code" or after >= self.template.written - 1
+        ]
 
     def notebook(self, result: Result | None, banner: list[str]) -> bytes:
         cells = [_shown(Cell("raw", "\n".join(banner)))] if banner else []
@@ -133,10 +138,6 @@ def _is_answer(template: Template, index: int) -> bool:
 
 def _is_locked(template: Template, index: int) -> bool:
     return bool(_flags(template, index).get("locked"))
-
-
-def _may_be_prose(cell: Cell) -> bool:
-    return cell.kind != "code" or bool(re.search(r"(?m)^[ \t#]*(\w+,? ){6}", cell.source))
 
 
 def _shown(cell: Cell) -> Json:

@@ -83,11 +83,10 @@ def _update_notebooks(course: Course, book: Book, exercise: str) -> None:
     entry, source = course.manifest.exercises[exercise], course.notebook("source", exercise)
     if not kit.solution_file(exercise).is_file():
         raise UserError(f"course.yml: exercises.{exercise}: the kit has no solutions/{exercise}.py")
-    points = {f"check_{task}": value for task, value in entry.points.items()} | {"written": entry.written}
     inputs = [kit.solution_file(exercise), kit.PACKAGE / "authoring" / "notebooks.py"]
-    stamp, checker = digest_of(inputs, sorted(points.items())), checker_zip(exercise)
+    stamp, checker = digest_of(inputs, sorted(entry.cells.items())), checker_zip(exercise)
     current = source.is_file() and course.notebook("release", exercise).is_file()
-    if not (current and book.setting(f"built {exercise}") == stamp and book.max_scores(exercise) == points):
+    if not (current and book.setting(f"built {exercise}") == stamp and book.max_scores(exercise) == entry.cells):
         from autograder.authoring.notebooks import notebook_text, read_solution, source_notebook  # slow to load
 
         text = notebook_text(source_notebook(read_solution(exercise), entry)).encode()

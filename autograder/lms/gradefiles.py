@@ -1,7 +1,7 @@
 """The three grade files: a plain CSV, a Canvas import and a filled-in Moodle worksheet."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from autograder.errors import UserError
 from autograder.lms.people import Directory, full_name
@@ -70,16 +70,14 @@ def _canvas_column(sheet: Sheet, exercise: str) -> int | None:
 
 
 def moodle_table(standings: list[Standing], directory: Directory, sheet: Sheet, named: bool) -> tuple[Table, list[str]]:
-    """The grade is the sum over the exercises collected from this assignment, which are returned too."""
+    """The grade is the sum over the exercises that most handed in to this assignment. They are returned too."""
     people = sheet.people()
     participants = {person.key for person in people if person}
-    exercises = sorted(
-        {
-            s.exercise
-            for s in standings
-            if named or (s.origin and s.origin.source == "moodle" and s.origin.key in participants)
-        }
+    counts = Counter(
+        s.exercise for s in standings if s.origin and s.origin.source == "moodle" and s.origin.key in participants
     )
+    usual = [exercise for exercise, count in counts.items() if 2 * count > max(counts.values())]
+    exercises = sorted({s.exercise for s in standings} if named else usual)
     if not exercises:
         raise UserError(f"nothing was collected from the assignment of {sheet.path}; name its exercises after DIR")
     by_student = defaultdict(list)

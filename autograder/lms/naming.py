@@ -12,7 +12,7 @@ from autograder.lms.people import Person
 BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)")
 # The first two numbers between underscores are the ids, whatever the file is called.
-CANVAS_WHO = r"(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+)_"
+CANVAS_WHO = r"(?:(?!LATE_)(?P<name>.*?)_)?(?P<late>LATE_)?(?P<id>\d+)_"
 CANVAS_UPLOAD = r"(?P<attachment>[1-9]\d*)_"
 CANVAS = re.compile(rf"(?P<prefix>{CANVAS_WHO}{CANVAS_UPLOAD})(?P<file>.+)")
 CANVAS_ANONYMOUS = re.compile(rf"(?P<prefix>(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_{CANVAS_UPLOAD})(?P<file>.+)")
@@ -29,7 +29,7 @@ class Label:
     time: datetime | None = None  # without a zone
     attachment: int = 0  # Canvas numbers uploads in order
     late: bool = False
-    assignment: str = ""
+    assignment: str = ""  # tells assignments apart: a title, or Moodle's participant id
 
 
 def lms_labels(names: list[PurePosixPath], usernames: Collection[str]) -> dict[PurePosixPath, Label]:
@@ -40,6 +40,10 @@ def lms_labels(names: list[PurePosixPath], usernames: Collection[str]) -> dict[P
         labels = {
             name: label for name in names for i in range(len(uploads[name].parts))[::-1] if (label := read(name, i))
         }
+        people = {label.person for label in labels.values()}
+        # Two names with one id: these are a plain folder's `ann_2023_17_…` and `bob_2023_18_…`.
+        if read is _canvas and len({person.key for person in people}) < len(people):
+            break
         if len({uploads[name] for name in labels}) * 2 > len(set(uploads.values())):
             return _split_usernames(labels, usernames) if read is _blackboard else labels
     return {}
@@ -75,7 +79,12 @@ def _moodle(name: PurePosixPath, index: int) -> Label | None:
     if not (found := MOODLE.fullmatch(name.parts[index])):
         return None
     prefix = found["prefix"] + ("" if found["file"] else "/")
-    return Label(Person("moodle", found["id"], found["name"]), _own_name(name, index, found["file"]), prefix)
+    return Label(
+        Person("moodle", found["id"], found["name"]),
+        _own_name(name, index, found["file"]),
+        prefix,
+        assignment=found["id"],
+    )
 
 
 def _canvas(name: PurePosixPath, index: int) -> Label | None:
@@ -97,7 +106,9 @@ def _canvas(name: PurePosixPath, index: int) -> Label | None:
 
 def plain_labels(exercises: dict[PurePosixPath, str | None], known: list[str]) -> dict[PurePosixPath, Label]:
     """`<student>/…`, or a file named `<student>` with or without the exercise's id. A wrapping folder is skipped."""
-    noise = re.compile("|".join([*map(re.escape, known), r"\(\d+\)$"]), re.IGNORECASE)
+    noise = re.compile(
+        "|".join([*(rf"{re.escape(exercise)}(-\d+$)?" for exercise in known), r"\(\d+\)$"]), re.IGNORECASE
+    )
 
     def owner(name: PurePosixPath, depth: int) -> str:
         parts = [*name.parts[depth:-1], name.name]

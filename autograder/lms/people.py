@@ -26,6 +26,10 @@ class Person:
     def alias(self) -> str:
         return f"{self.source}:{self.key}"
 
+    @property
+    def spelling(self) -> str:
+        return f"spelling:{self.name.casefold()}"
+
 
 def full_name(student: dict[str, str | None]) -> str:
     return " ".join(filter(None, (student["first_name"], student["last_name"])))
@@ -79,6 +83,9 @@ class Directory:
         matched, by_name = {}, set(unsure)
         for person, students in found.items():
             shared = person in by_name and namesakes[min(_spellings(person.name), default="")] > 1
+            # Moodle spells a name the same way each time, so `Wei Li` need not be the `Li Wei` of last time.
+            if person in by_name and person.source == "moodle" and self.aliases.get(person.spelling) not in students:
+                shared |= any("spelling" in self._sources[student] for student in students)
             if len(students) > 1 or (students and shared):
                 self.questions.append(
                     f"Who is {person.name} ({person.source} {person.key})? "
@@ -129,6 +136,8 @@ class Directory:
             }
             self._index(row)
             self._link(person.alias, student)
+            if person.source == "moodle":
+                self._link(person.spelling, student)
             if person.login:
                 self._link(f"login:{person.login}", student)
         return student

@@ -78,7 +78,7 @@ def _attention(found: list[Standing]) -> dict[str, list[tuple[Standing, str]]]:
             ", ".join(stopped),
             "; ".join(s.record.notes) if s.marks and s.record else "",
             s.lateness,
-            ", ".join(cell.removeprefix("check_") for cell in s.marks.awaiting)
+            ", ".join(cell.removeprefix("check_") for cell in s.marks.awaiting) or s.remark
             if s.marks and s.status == AWAITING
             else "",
             "nothing handed in" if s.status == MISSING else "",

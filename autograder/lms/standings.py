@@ -52,7 +52,7 @@ def standings(course: Course, book: Book, exercises: list[str]) -> list[Standing
                 name,
                 email or "",
                 exercise,
-                sum(entry.points.values()) + entry.written,
+                sum(entry.cells.values()),
                 MISSING,
                 origin=origins.get(key),
             )
@@ -70,9 +70,14 @@ def _fill(standing: Standing, marks: Marks, record: Record | None, course: Cours
     if marks.ungraded:
         standing.status, standing.remark = NOT_GRADED, "; ".join(record.flags) if record else "grading did not finish"
         return
-    standing.marks, standing.status = marks, AWAITING if marks.awaiting else GRADED
+    entry = course.manifest.exercises[standing.exercise]
+    above = [cell for cell, most in entry.cells.items() if (marks.grades[cell].manual_score or 0) > most]
+    standing.marks, standing.status = marks, AWAITING if marks.awaiting or above else GRADED
+    remarks = [f"the manual mark for {cell} is above its maximum" for cell in above]
     if days := days_late(marks, course.manifest.late):
         standing.lateness = f"{days} day{'s' * (days > 1)} late"
     elif standing.origin and standing.origin.late and not marks.timestamp:
         standing.lateness = "the LMS marks it late but gives no time, so there is no penalty"
-    standing.remark = "; ".join(filter(None, [*(record.flags if record and marks.flagged else []), standing.lateness]))
+    standing.remark = "; ".join(
+        filter(None, [*remarks, *(record.flags if record and marks.flagged else []), standing.lateness])
+    )

@@ -1,5 +1,7 @@
 """Picks the statements that the graded functions need. Scratch work, plots and test cells are never run."""
 
+import builtins
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -39,9 +41,9 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
     notes: list[str] = []
     ours = _steps([Cell("code", setup, "the set-up cell")])
     steps = _steps(cell for cell in cells if cell.kind == "code")
-    for cell in _answers_in_text(cells, set(functions) - _defined(steps)):
-        steps = _steps([replace(cell, source=cell.source.strip("`\n").removeprefix("python\n"))]) + steps
-        notes.append(f"{cell.place} is a {cell.kind} cell that holds an answer; it was run as code")
+    as_text = _definitions_in_text(cells, steps)
+    steps = as_text + steps
+    written = {name for step in steps if step.statement.kind == "definition" for name in step.statement.binds}
 
     broken: dict[str, str] = {}
     for step in steps:
@@ -49,7 +51,8 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
             notes.append(f"{step.place} was not run: {step.statement.problem}")
         if step.statement.kind == "broken":
             broken |= dict.fromkeys(step.statement.binds, f"{step.statement.problem} ({step.place})")
-    steps = [step for step in ours + steps if not step.statement.problem and not step.is_stub_of(functions)]
+    replaceable = {*functions, *written}
+    steps = [step for step in ours + steps if not step.statement.problem and not step.is_stub_of(replaceable)]
 
     graph = _Graph(steps)
     answers = {}
@@ -64,7 +67,13 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
     needed = graph.needed("*", len(steps)).union(
         *(graph.needed(name, graph.checked_at(name, uses[name])) for name in functions)
     )
-    return Program([steps[index] for index in sorted(needed)], answers, broken, uses, notes[:MAX_NOTES])
+    run = [steps[index] for index in sorted(needed)]
+    notes += {
+        f"{s.cell.place} is a {s.cell.kind} cell that holds an answer; it was run as code": 0
+        for s in run
+        if s.cell.kind != "code"
+    }
+    return Program(run, answers, broken, uses, notes[:MAX_NOTES])
 
 
 def functions_in(cells: list[Cell]) -> tuple[set[str], set[str]]:
@@ -100,12 +109,18 @@ def _defined(steps: list[Step]) -> set[str]:
     return {name for step in steps if step.statement.kind not in ("stub", "broken") for name in step.statement.binds}
 
 
-def _answers_in_text(cells: list[Cell], missing: set[str]) -> Iterable[Cell]:
-    """Last first. Text never beats code, because students turn old attempts into text to switch them off."""
-    for cell in reversed(cells):
-        if missing and cell.kind != "code" and (found := missing & _defined(_steps([cell]))):
-            missing = missing - found
-            yield cell
+def _definitions_in_text(cells: list[Cell], code: list[Step]) -> list[Step]:
+    """Text never beats code, because students turn old attempts into text to switch them off."""
+    defined = {
+        name for step in code if step.statement.kind in ("definition", "import") for name in step.statement.binds
+    }
+    found = []
+    for cell in (cell for cell in cells if cell.kind != "code" and cell.may_be_code):
+        fenced = re.findall(r"(?ms)^```\w*\n(.*?)^```", cell.source)
+        steps = _steps([replace(cell, source="\n".join(fenced) or cell.source)])
+        if any(step.statement.kind == "definition" and step.statement.binds - defined for step in steps):
+            found += [step for step in steps if not step.statement.problem]
+    return found
 
 
 class _Graph:
@@ -157,9 +172,8 @@ class _Graph:
         kept: set[int] = set()
         queue, seen = [root], {root}
         for name in queue:
-            settled = (
-                name != root and name not in self.functions and min(self.binders[name], default=checked_at) < checked_at
-            )
+            had_value = min(self.binders[name], default=checked_at) < checked_at or hasattr(builtins, name)
+            settled = had_value and name != root and name not in self.functions
             for index in self.binders[name] + self.touchers[name]:
                 if index < checked_at or not settled or self.statements[index].kind == "import":
                     kept.add(index)

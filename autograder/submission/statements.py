@@ -6,13 +6,14 @@ import symtable
 import textwrap
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 WRAPPING_MAGIC = re.compile(r"^([ \t]*)%%(?:time|capture|prun)\b.*|^([ \t]*)%time +", re.MULTILINE)
 MAGIC = re.compile(r"^([ \t]*)(?:%[A-Za-z].*|![^=\n].*|\?.*|[\w.]+\?\??|[\w, ]+= *[!%].*)$", re.MULTILINE)
 BLOCK_START = re.compile(r"(?:def|class|import|from) |@")
 ASSIGNMENT = re.compile(r"\w+ *= ")
+MAX_MAGICS = 20
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -41,7 +42,35 @@ def split_statements(source: str) -> tuple[Statement, ...]:
             plain = WRAPPING_MAGIC.sub(r"\1\2", source)
             if plain.lstrip().startswith("%%"):
                 return ()
-            return tuple(_salvage(MAGIC.sub(r"\1pass", textwrap.dedent(plain))))
+            return tuple(_salvage(_without_magics(textwrap.dedent(plain))))
+
+
+def _without_magics(source: str) -> str:
+    """Line by line where Python stumbles, since inside brackets `%n` is arithmetic. All at once if that fails."""
+    lines = re.sub(r"(?m)^%pylab\b.*", "from numpy import *", source).split("\n")
+    for _ in range(MAX_MAGICS):
+        try:
+            ast.parse("\n".join(lines))
+            return "\n".join(lines)
+        except PARSE_ERRORS as error:
+            at = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
+            lines[at], found = MAGIC.subn(r"\1pass", lines[at])
+            if not found:
+                break
+    return MAGIC.sub(r"\1pass", "\n".join(lines))
+
+
+def _exported_magic(node: ast.stmt) -> str | None:
+    """The code inside `%%time` and the like, as nbconvert writes them into a .py file."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
+            )
+        ):
+            return code
+    return None
 
 
 def _salvage(source: str) -> list[Statement]:
@@ -86,6 +115,9 @@ def _parse(source: str, first_line: int) -> Iterator[Statement]:
         else:
             groups.append([node])
     for nodes in groups:
+        if code := _exported_magic(nodes[0]):
+            yield from (replace(inner, line=first_line + nodes[0].lineno - 1) for inner in split_statements(code))
+            continue
         start = min(node.lineno for node in [nodes[0], *getattr(nodes[0], "decorator_list", [])])
         yield _describe(nodes, "\n".join(lines[start - 1 : nodes[-1].end_lineno]), first_line + start - 1)
 
