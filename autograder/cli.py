@@ -35,7 +35,7 @@ def make_parser() -> ArgumentParser:
             added.add_argument("folder", type=Path, metavar="DIR", help=folder)
         return added
 
-    check = command("check", "student.commands", "check notebooks or .py files; with no path, show your progress")
+    check = command("check", "student.start", "check notebooks or .py files; with no path, show your progress")
     check.add_argument("paths", nargs="*", metavar="PATH", help="a file, a folder, or an exercise's name or number")
     check.add_argument("--watch", action="store_true", help="check again on every save")
     check.add_argument("--json", action="store_true", help="print one line of JSON for each file")

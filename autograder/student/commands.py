@@ -16,7 +16,8 @@ from autograder.errors import UserError
 from autograder.manifest import Manifest, load_manifest
 from autograder.submission.document import Unreadable, parse_cells, read_bytes
 from autograder.submission.program import find_exercise
-from autograder.worker.launch import Launcher, launcher
+from autograder.worker.launch import Confined, Launcher, Unconfined
+from autograder.worker.process import Worker
 
 if TYPE_CHECKING:
     from autograder.checking.result import Result
@@ -47,7 +48,7 @@ class Checker:
         return check_program(suite, program_for(suite, cells), points, self.workers, self.seed)
 
 
-def check(options: Namespace) -> int:
+def check_files(options: Namespace, first: Worker | None) -> int:
     if options.hidden and not kit.IS_STAFF:
         raise UserError("the hidden checks are not part of the handout; your TA runs them")
     manifest = load_manifest()
@@ -55,7 +56,8 @@ def check(options: Namespace) -> int:
     seed = secrets.randbits(32) if options.seed is None else options.seed
     stamps = {path: _stamp(path) for path in paths}  # now, or a save during the first check would be missed
     confined = options.hidden and not options.unconfined
-    with launcher(manifest.limits, confined, warm=options.watch or (confined and len(paths) > 1)) as workers:
+    warm = options.watch or (confined and len(paths) > 1)
+    with Confined(manifest.limits, warm, ()) if confined else Unconfined(manifest.limits, warm, first) as workers:
         checker = Checker(manifest, workers, options.hidden, seed)
         if options.paths or options.json:
             status = max([_report(checker, path, options.json) for path in paths])
@@ -72,7 +74,7 @@ def hint(options: Namespace) -> int:
     from autograder.student.lesson import hint_text
 
     manifest = load_manifest()
-    with launcher(manifest.limits, confined=False, warm=False) as workers:
+    with Unconfined(manifest.limits, warm=False) as workers:
         for path in _expand(options.exercise, manifest) if options.exercise else _course_files(manifest):
             try:
                 result = Checker(manifest, workers).check(Path(path))

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 from typing import Any
 
-from autograder.worker.serve import preload, serve, silence
+from autograder.worker.serve import preload, serve, silence, warm_up
 
 
 def main(descriptor: int, private: list[str], limits: dict[str, Any], warm: bool) -> None:
@@ -21,6 +21,7 @@ def main(descriptor: int, private: list[str], limits: dict[str, Any], warm: bool
         os.environ["HOME"] = os.environ["TMPDIR"] = scratch
         if warm:
             preload()
+            warm_up()
         try:
             from autograder.worker.confine import Walls
 
@@ -37,7 +38,7 @@ def main(descriptor: int, private: list[str], limits: dict[str, Any], warm: bool
                     control.detach()
                     silence(0, 1, 2)
                     walls.enter(pipes)
-                    serve(open(pipes[0], "rb"), open(pipes[1], "wb"), limits["output_mb"])  # noqa: SIM115
+                    serve(open(pipes[0], "rb"), open(pipes[1], "wb"))  # noqa: SIM115
                 finally:
                     os._exit(1)
             try:

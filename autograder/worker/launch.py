@@ -4,17 +4,15 @@ import os
 import socket
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import IO
 
 from autograder import kit
 from autograder.errors import UserError
 from autograder.manifest import Limits
 from autograder.worker import ONE_THREAD
+from autograder.worker.process import Worker, python_running, spawn
 
 # Set order repeats. Freed arrays are reused, in huge pages, since faulting pages in costs more than filling them.
 WORKER_SETTINGS = {
@@ -34,21 +32,6 @@ class CannotConfine(UserError):
             "Grade on Linux 6.2 or later, under WSL 2 or in a container, "
             "or pass --unconfined to let the code run with all your rights."
         )
-
-
-@dataclass
-class Worker:
-    pid: int
-    requests: IO[bytes]
-    replies: IO[bytes]
-    scratch: str
-    release: Callable[[], object]
-
-    def close(self) -> None:
-        self.release()
-        for stream in (self.requests, self.replies):
-            with suppress(OSError):
-                stream.close()
 
 
 class Launcher(AbstractContextManager["Launcher"]):
@@ -79,15 +62,6 @@ def require_confinement() -> None:
         raise CannotConfine("confinement needs Linux")
 
 
-def _python(module: str, *args: object) -> list[str]:
-    # -P keeps the working folder off the path; the package is found where this one is.
-    code = (
-        f"import sys; sys.path.insert(0, {str(kit.PACKAGE.parent)!r}); import autograder; del sys.path[0]; "
-        f"from autograder.worker.{module} import main; main(*{args!a})"
-    )
-    return [sys.executable, "-P", "-X", "utf8", "-c", code]
-
-
 class Confined(Launcher):
     def __init__(self, limits: Limits, warm: bool, private: Iterable[Path]) -> None:
         require_confinement()
@@ -97,7 +71,7 @@ class Confined(Launcher):
         hidden = [str(path.resolve()) for path in (kit.PACKAGE, kit.SOLUTIONS, *private)]
         with theirs:
             self.server = subprocess.Popen(
-                _python("forkserver", theirs.fileno(), hidden, limits.model_dump(), warm),
+                python_running("forkserver", theirs.fileno(), hidden, limits.model_dump(), warm),
                 env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | ONE_THREAD | WORKER_SETTINGS,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -124,35 +98,17 @@ class Confined(Launcher):
 
 
 class Unconfined(Launcher):
-    def __init__(self, limits: Limits, warm: bool) -> None:
+    def __init__(self, limits: Limits, warm: bool, first: Worker | None = None) -> None:
         self.limits, self.warm = limits, warm
-        self.spare: Worker | None = self._spawn()
+        self.spare: Worker | None = first or spawn(warm)
 
     def start(self) -> Worker:
-        worker, self.spare = self.spare or self._spawn(), None
+        worker, self.spare = self.spare or spawn(self.warm), None
         return worker
 
     def prepare(self) -> None:
-        self.spare = self.spare or self._spawn()
+        self.spare = self.spare or spawn(self.warm)
 
     def close(self) -> None:
         if self.spare:
             self.spare.close()
-
-    def _spawn(self) -> Worker:
-        scratch = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
-        process = subprocess.Popen(
-            _python("serve", self.limits.output_mb, self.warm),
-            env=os.environ | ONE_THREAD,
-            cwd=scratch.name,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        assert process.stdin and process.stdout
-
-        def release() -> None:
-            process.kill()
-            process.wait()
-            scratch.cleanup()
-
-        return Worker(process.pid, process.stdin, process.stdout, scratch.name, release)

@@ -5,7 +5,8 @@ from typing import Any
 
 from autograder.errors import UserError
 from autograder.submission.program import Program, Step
-from autograder.worker.launch import Launcher, Worker
+from autograder.worker.launch import Launcher
+from autograder.worker.process import Worker
 from autograder.worker.watchdog import Watchdog
 from autograder.worker.wire import PROBE_SECONDS, Call, Reply, receive_reply, send_request
 
@@ -61,6 +62,7 @@ class Remote(AbstractContextManager["Remote"]):
         if not receive_reply(worker.replies):
             worker.close()
             raise UserError("the worker process could not start; are NumPy and SciPy installed?")
+        send_request(worker.requests, (self.limits.output_mb,))
         self._running = worker, Watchdog(worker, self.limits)
         keep = frozenset(self.program.uses)
         for number, step in enumerate(self.program.steps):

@@ -6,6 +6,7 @@ import os
 import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from opcode import opmap
 from types import ModuleType
 from typing import IO, Any
@@ -68,7 +69,10 @@ class Inert(ModuleType):
 def preload() -> None:
     for name in POPULAR:
         importlib.import_module(name)
-    # First calls set up caches; paid here once, and not in every worker.
+
+
+def warm_up() -> None:
+    """First calls set up caches. A fork server pays for that once, and not in every worker."""
     Namespace({}).run(WARM_UP, "", 1, frozenset(), seconds=0)
 
 
@@ -79,26 +83,24 @@ def silence(*descriptors: int) -> None:
     os.close(null)
 
 
-def serve(requests: IO[bytes], replies: IO[bytes], output_mb: float) -> None:
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     inert = Inert("inert")
     sys.modules.update(dict.fromkeys(DRAWING, inert))
     vars(builtins).update(display=inert, get_ipython=inert)
     main = sys.modules["__main__"] = ModuleType("__main__")
-    namespace = Namespace(vars(main), output_mb, interruptible=False)
-    send_reply(replies, Reply())
-    while True:
-        try:
+    with suppress(EOFError, BrokenPipeError):
+        send_reply(replies, Reply())
+        namespace = Namespace(vars(main), output_mb=pickle.load(requests)[0], interruptible=False)
+        while True:
             method, *args = pickle.load(requests)
-        except EOFError:
-            return
-        send_reply(replies, getattr(namespace, method)(*args))
+            send_reply(replies, getattr(namespace, method)(*args))
 
 
-def main(output_mb: float, warm: bool) -> None:
+def main(warm: bool) -> None:
     """One unconfined worker on standard input and output."""
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     silence(0, 1, 2)
     if warm:
         preload()
-    serve(requests, replies, output_mb)
+    serve(requests, replies)
     os._exit(0)

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 
 from autograder.manifest import Limits
-from autograder.worker.launch import Worker
+from autograder.worker.process import Worker
 
 TICK = 0.1
 GRACE = 1.0  # lets the worker's own alarm, which knows the line, come first
