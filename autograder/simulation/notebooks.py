@@ -20,6 +20,8 @@ def filled_notebook(exercise: str, source: str = "", written: str = "") -> dict[
     for statement in split_statements(source):
         task = next((task for task in tasks if statement.binds & uses[task] & set(tasks)), None)
         (answers[task] if task else shared).append(statement.source)
+        for moved in statement.binds & answers.keys() - {task}:
+            answers[moved].append(f"# {moved} is defined above.")
     answers[tasks[0]][:0] = shared
     for cell in notebook["cells"]:
         parts = [written] * bool(written) if cell["id"] == "written" else answers.get(cell["id"])
