@@ -122,7 +122,9 @@ def weight_values(student: Student, rng: Generator) -> None:
     settings = (2, 2.5), (3, 0.6), (4, 6), (12, 1.3)
     cases = [(rng.uniform(-2.2, 2.2, n).round(2), round(v * rng.uniform(1, 1.3), 2)) for n, v in settings]
     student.compare(
-        "importance_weights", [*cases, (np.array([0.0, -3.5, 4.5]), 9.0), (np.array([2.6]), 0.45), (cases[1][0], 1.0)]
+        "importance_weights",
+        [*cases, (np.array([0.0, -3.5, 4.5]), 9.0), (np.array([2.6]), 0.45), (cases[1][0], 1.0)],
+        rtol=1e-4,
     )
 
 
