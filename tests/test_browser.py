@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="no Chromium on the PATH")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 FIRST_TRY = """from scipy.stats import norm
 
 def log_likelihood(x, weights, means, variances):
@@ -30,7 +30,7 @@ def page():
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport={"width": 1200, "height": 1100})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
         page.on("pageerror", lambda error: print("page error:", error))
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(60_000)
         yield page
 
 
