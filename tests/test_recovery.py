@@ -279,6 +279,10 @@ def test_a_written_answer_is_found_and_shown_wherever_it_is(book):
     assert b"My proof." in found.notebook(None, [])
 
 
+def test_a_script_without_answers_is_shown_once():
+    assert repaired("import math\ndef kl_curve(): pass  # to do").notebook(None, []).count(b"# to do") == 1
+
+
 def test_clean_and_blank_notebooks_need_no_notes():
     assert repaired(notebook()).notes == repaired(filled_notebook(BETA)).notes == []
     assert not repaired(notebook(written="")).prose

@@ -4,6 +4,7 @@ import io
 import zipfile
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from autograder import kit
@@ -71,8 +72,14 @@ def package_files(exercises: Sequence[str]) -> dict[str, bytes]:
 
 def checker_zip(*exercises: str) -> bytes:
     """The student's package as one file that a notebook can import. The same files give the same bytes."""
+    return _zipped(tuple(package_files(exercises).items()))
+
+
+@lru_cache(maxsize=32)
+def _zipped(files: tuple[tuple[str, bytes], ...]) -> bytes:
+    """Cached by content, since nbgrader's own commands open the course once for each submission."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in package_files(exercises).items():
+        for name, data in files:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()

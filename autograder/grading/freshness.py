@@ -40,7 +40,7 @@ class Fingerprints:
         self._checks = {}
         for exercise, entry in course.manifest.exercises.items():
             files = sorted(path for path in kit.checks_folder(exercise).glob("*.py") if path.name != "plots.py")
-            facts = engine, sorted(entry.points.items()), entry.written, course.manifest.limits, course.secret
+            facts = engine, sorted(entry.cells.items()), course.manifest.limits, course.secret
             self._checks[exercise] = digest_of([*files, kit.solution_file(exercise)], facts)
 
     def of(self, student: str, exercise: str) -> str:

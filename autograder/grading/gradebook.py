@@ -57,6 +57,10 @@ class Marks:
         return round(sum(map(self.score, self.grades)), 6)
 
     @property
+    def after_penalty(self) -> float:
+        return round(self.total - self.penalty, 6)
+
+    @property
     def ungraded(self) -> bool:
         """Some function has no mark at all, from the checks or from a person."""
         return any(
@@ -101,8 +105,8 @@ class Book(AbstractContextManager["Book"]):
         query = select(CELL.c.name, GRADE_CELL.c.max_score).select_from(GRADE_CELL.join(CELL).join(NOTEBOOK))
         return dict(self.rows(query.where(NOTEBOOK.c.name == exercise)))
 
-    def students(self) -> dict[str, Any]:
-        return {row.id: row for row in self.rows(select(STUDENT).order_by(STUDENT.c.id))}
+    def students(self) -> dict[str, dict[str, str | None]]:
+        return {row.id: row._asdict() for row in self.rows(select(STUDENT).order_by(STUDENT.c.id))}
 
     def marks(self, only: Key | None = None) -> dict[Key, Marks]:
         tables = SUBMITTED.join(SUBMISSION).join(ASSIGNMENT).outerjoin(RECORD, RECORD.c.notebook_id == SUBMITTED.c.id)

@@ -96,7 +96,7 @@ def repair(template: Template, cells: list[Cell], program: Program) -> Repaired:
             template.cells[position].source.strip(),
         ):
             continue
-        if (cell.place in shown and program.answers) or not (cell.source.strip() or cell.attachments):
+        if cell.place in shown or not (cell.source.strip() or cell.attachments):
             continue
         if position == template.written or (
             position is None and cell.kind != "code" and anchor >= template.written - 1
@@ -109,7 +109,6 @@ def repair(template: Template, cells: list[Cell], program: Program) -> Repaired:
             if position is not None and _is_locked(template, position):
                 repaired.notes.append(f"{cell.place}, a set-up or test cell, was edited; the course's copy was used")
     if cells and not cells[0].place:
-        repaired.extras[0] += [] if program.answers else cells
         repaired.notes.append("it is a .py file, so look for the written answer in its comments")
         repaired.written = [Cell("markdown", "See the comments in the code above.")]
     elif missing := [name for i, name in enumerate(template.names) if _is_locked(template, i) and i not in seen]:

@@ -89,14 +89,12 @@ class NbgraderCsv(ExportPlugin):
         header += " raw_score late_submission_penalty score max_score status"
         rows: list[list[object]] = [list(header.split())]
         with opened(Path(self.parent.coursedir.root)) as (course, book):
-            students = Directory(book).students
+            students = book.students()
             for s in standings(course, book, course.manifest.select(list(map(str, self.assignment)))):
                 if not self.student or s.student in map(str, self.student):
                     person = [students.get(s.student, {}).get(name) for name in ("last_name", "first_name", "email")]
                     marks = s.marks
-                    scores = (
-                        [marks.total, marks.penalty, round(marks.total - marks.penalty, 6)] if marks else [None] * 3
-                    )
+                    scores = [marks.total, marks.penalty, marks.after_penalty] if marks else [None] * 3
                     rows.append(
                         [
                             s.exercise,

@@ -112,7 +112,7 @@ class FeedbackPage(HTMLExporter):
             if flags.get("grade"):
                 flags.score = marks.score(flags.grade_id)
                 max_score += flags.points
-        totals = {"score": marks.total - marks.penalty, "max_score": max_score, "late_penalty": marks.penalty}
+        totals = {"score": marks.after_penalty, "max_score": max_score, "late_penalty": marks.penalty}
         return self._render(notebook, {"notebook": path.stem, **totals})
 
     def _render(self, notebook: NotebookNode, totals: dict[str, Any]) -> str:

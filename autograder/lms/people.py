@@ -45,7 +45,7 @@ class Directory:
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self._sources: dict[str, set[str]] = defaultdict(set)
         for row in book.students().values():
-            self._index({column.name: row._mapping[column] for column in STUDENT.columns})
+            self._index(row)
         for alias, student in book.settings("alias ").items():
             if student in self.students:
                 self._link(alias, student)

@@ -61,8 +61,8 @@ class Placer:
             if not same and bundled and old.assignment not in ("", label.assignment):
                 self.held_back.append(f"{pieces[0].file.name}: it came with another assignment; the earlier work stays")
                 return "held back"
-        if same and old_time and time and self.download not in old.downloads:
-            time = min(time, old_time)
+            if same and old_time and time:
+                time = min(time, old_time)
 
         downloads = [name for name in old.downloads if name != self.download] + [self.download]
         self.origins[key] = Origin(

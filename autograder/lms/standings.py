@@ -7,7 +7,7 @@ from autograder.grading.course import Course
 from autograder.grading.gradebook import Book, Marks
 from autograder.grading.late import days_late, update_penalties
 from autograder.grading.record import Record
-from autograder.lms.people import Directory, full_name
+from autograder.lms.people import full_name
 from autograder.lms.placing import Origin, load_origins
 
 GRADED, AWAITING, NOT_GRADED, MISSING = "graded", "awaiting manual marks", "not graded", "missing"
@@ -30,7 +30,7 @@ class Standing:
     @property
     def score(self) -> float | None:
         """Final, after any penalty. None is not a zero."""
-        return round(self.marks.total - self.marks.penalty, 6) if self.marks and self.status == GRADED else None
+        return self.marks.after_penalty if self.marks and self.status == GRADED else None
 
     @property
     def automatic(self) -> float | None:
@@ -39,7 +39,7 @@ class Standing:
 
 def standings(course: Course, book: Book, exercises: list[str]) -> list[Standing]:
     update_penalties(book)
-    students, marks, origins = Directory(book).students, book.marks(), load_origins(book)
+    students, marks, origins = book.students(), book.marks(), load_origins(book)
     submitted = course.submissions(exercises)
     waiting = {(job.student, job.exercise) for job in outdated(course, submitted, marks)}
     found = []

@@ -16,7 +16,7 @@ from autograder.errors import UserError
 from autograder.manifest import Manifest, load_manifest
 from autograder.submission.document import Unreadable, parse_cells, read_bytes
 from autograder.submission.program import find_exercise
-from autograder.worker.launch import Confined, Launcher, Unconfined
+from autograder.worker.launch import Launcher, launcher
 from autograder.worker.process import Worker
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def check_files(options: Namespace, first: Worker | None) -> int:
     stamps = {path: _stamp(path) for path in paths}  # now, or a save during the first check would be missed
     confined = options.hidden and not options.unconfined
     warm = options.watch or (confined and len(paths) > 1)
-    with Confined(manifest.limits, warm, ()) if confined else Unconfined(manifest.limits, warm, first) as workers:
+    with launcher(manifest.limits, confined, warm, first=first) as workers:
         checker = Checker(manifest, workers, options.hidden, seed)
         if options.paths or options.json:
             status = max([_report(checker, path, options.json) for path in paths])
@@ -74,7 +74,7 @@ def hint(options: Namespace) -> int:
     from autograder.student.lesson import hint_text
 
     manifest = load_manifest()
-    with Unconfined(manifest.limits, warm=False) as workers:
+    with launcher(manifest.limits, confined=False, warm=False) as workers:
         for path in _expand(options.exercise, manifest) if options.exercise else _course_files(manifest):
             try:
                 result = Checker(manifest, workers).check(Path(path))

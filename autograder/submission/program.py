@@ -68,11 +68,11 @@ def build_program(cells: list[Cell], functions: Collection[str], setup: str = ""
         *(graph.needed(name, graph.checked_at(name, uses[name])) for name in functions)
     )
     run = [steps[index] for index in sorted(needed)]
-    notes += {
-        f"{s.cell.place} is a {s.cell.kind} cell that holds an answer; it was run as code": 0
+    notes += dict.fromkeys(
+        f"{s.cell.place} is a {s.cell.kind} cell that holds an answer; it was run as code"
         for s in run
         if s.cell.kind != "code"
-    }
+    )
     return Program(run, answers, broken, uses, notes[:MAX_NOTES])
 
 

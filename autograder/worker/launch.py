@@ -52,8 +52,11 @@ class Launcher(AbstractContextManager["Launcher"]):
         self.close()
 
 
-def launcher(limits: Limits, confined: bool, warm: bool, private: Iterable[Path] = ()) -> Launcher:
-    return Confined(limits, warm, private) if confined else Unconfined(limits, warm)
+def launcher(
+    limits: Limits, confined: bool, warm: bool, private: Iterable[Path] = (), first: Worker | None = None
+) -> Launcher:
+    """`first` is an unconfined worker that has been started already."""
+    return Confined(limits, warm, private) if confined else Unconfined(limits, warm, first)
 
 
 def require_confinement() -> None:
@@ -98,7 +101,7 @@ class Confined(Launcher):
 
 
 class Unconfined(Launcher):
-    def __init__(self, limits: Limits, warm: bool, first: Worker | None = None) -> None:
+    def __init__(self, limits: Limits, warm: bool, first: Worker | None) -> None:
         self.limits, self.warm = limits, warm
         self.spare: Worker | None = first or spawn(warm)
 
