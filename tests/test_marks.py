@@ -98,6 +98,11 @@ def test_the_four_named_checks_are_easy_to_find():
     }
 
 
+def test_a_divergence_in_bits_scores_the_same_on_every_seed():
+    wrong = Version(edited(reference_key(BETA).reference.source, {"np.log(": "np.log2("}))
+    assert {run_checks(hidden_suite(BETA), wrong, {"kl_curve": 2}, seed).score for seed in range(1000)} == {0.2}
+
+
 def test_two_decimals_means_two_decimals():
     exercise = "05_conditional_gaussian"
     biased = edited(reference_key(exercise).reference.source, {"y.mean()": "y.mean() + 0.02"})

@@ -107,4 +107,7 @@ def kl_values(student: Student, rng: Generator) -> None:
 @check("kl_curve", extreme="With no data the curve should have one entry, from the prior alone.")
 def kl_without_data(student: Student, rng: Generator) -> None:
     """Starts from the prior when there are no data"""
-    student.compare("kl_curve", [(NO_DATA, chance(rng), *prior(rng))])
+    mu, (a, b) = chance(rng), prior(rng)
+    if (mu > 0.5) == (a > b):  # near the prior's own prediction the divergence is 0 in any unit
+        a, b = b, a
+    student.compare("kl_curve", [(NO_DATA, mu, a, b)])
